@@ -1,0 +1,67 @@
+"""The look shared by all figures, and how they are saved."""
+
+import io
+from collections.abc import Iterable
+
+import matplotlib as mpl
+import matplotlib_fontja
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
+
+from dptext._files import PathLike, atomic
+
+# Okabe and Ito's palette, safe for colour-blind readers. Markers repeat the distinction in print.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+MARKERS = ("o", "s", "^", "D", "v", "P", "X")
+GREY = "#555555"
+
+matplotlib_fontja.japanize()
+mpl.rcParams.update(
+    {
+        # DejaVu comes first because the Japanese font draws ε and δ at full width.
+        "font.family": ["DejaVu Sans", *mpl.rcParams["font.family"]],
+        "font.size": 10,
+        "axes.titlesize": 11,
+        "axes.grid": True,
+        "axes.axisbelow": True,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "grid.color": "#E3E3E3",
+        "legend.frameon": False,
+        "legend.fontsize": 9,
+        "pdf.fonttype": 42,
+        # Words and labels come from the data, and "$" in them is not mathematics.
+        "text.parse_math": False,
+    }
+)
+
+
+def new_figure(width: float = 7.0, height: float = 4.4) -> Figure:
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def series_style(index: int) -> dict[str, str]:
+    return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
+
+
+def epsilon_axis(axes: Axes) -> None:
+    axes.set_xscale("log")
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axes.xaxis.set_minor_formatter(FuncFormatter(lambda value, _: ""))
+    axes.set_xlabel("ε")
+
+
+def figure_bytes(figure: Figure, file_format: str) -> bytes:
+    buffer = io.BytesIO()
+    # Without a date, the same tables give the same file.
+    metadata = {"CreationDate": None} if file_format == "pdf" else None
+    figure.savefig(buffer, format=file_format, dpi=130, metadata=metadata)
+    return buffer.getvalue()
+
+
+def save_figure(figure: Figure, paths: Iterable[PathLike]) -> None:
+    """Save the figure once per path, in the format that the path's ending names."""
+    for path in paths:
+        with atomic(path) as scratch:
+            scratch.write_bytes(figure_bytes(figure, str(path).rsplit(".", 1)[-1]))

@@ -1,0 +1,57 @@
+"""Result tables: CSV that Japanese Excel opens as text, and Parquet between rules."""
+
+import re
+
+import pandas as pd
+
+from dptext._files import PathLike, atomic
+
+# Columns that hold words from the data: "NA" or "007" must come back as written.
+_TEXT_COLUMNS = ("label", "word", "model")
+_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
+# A spreadsheet evaluates a cell that starts like this. Apostrophes in front make the escape
+# reversible.
+_FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
+
+
+def _escape(cell: object) -> object:
+    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
+        return "'" + cell
+    return cell
+
+
+def _unescape(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def csv_text(table: pd.DataFrame, *, header: bool = True) -> str:
+    """The table as CSV, with an apostrophe before any text that would run as a formula."""
+    text_columns = [name for name in table if not pd.api.types.is_numeric_dtype(table[name])]
+    safe = table.assign(**{name: table[name].map(_escape) for name in text_columns})
+    return safe.rename(columns=_escape).to_csv(index=False, header=header, lineterminator="\n")
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    return csv_text(table).encode("utf-8-sig")
+
+
+def write_csv(path: PathLike, table: pd.DataFrame) -> None:
+    with atomic(path) as scratch:
+        scratch.write_bytes(csv_bytes(table))
+
+
+def read_csv(path: PathLike) -> pd.DataFrame:
+    """Read back a table made by `write_csv`."""
+    return pd.read_csv(
+        path,
+        encoding="utf-8-sig",
+        converters=dict.fromkeys(_TEXT_COLUMNS, _unescape),
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+    )
+
+
+def write_parquet(path: PathLike, table: pd.DataFrame) -> None:
+    with atomic(path) as scratch:
+        table.to_parquet(scratch, index=False)
