@@ -18,7 +18,7 @@ FILES: dict[str, str] = {
     "rte.lrec2020_me.tsv": "7f7c3ec089e35c05ee1acdd3ff4e41b82347c22efc7f0c1111ba22b0b00e0b70",
     "rte.lrec2020_mlm.tsv": "b782f34a7cd8f0dc234649e15299a527cdfd4dbeacfa39f8901f49d01af51892",
     "rte.lrec2020_sem_long.tsv": "ba751e24a85521b899f8296c1219ce413b6c97ffb773cfc86550c7e767a564d3",
-    "rte.lrec2020_sem_short.tsv": "66fa5ff7fb05dc7da5c3f9d0b10e7d8253c8260e1d8b6902738b4f4889eeb78b",
+    "rte.lrec2020_sem_short.tsv": "66fa5ff7fb05dc7da5c3f9d0b10e7d8253c8260e1d8b6902738b4f4889eeb78b",  # noqa: E501
     "rte.lrec2020_surf.tsv": "223d9467d928af9eaaa4727560810334bed01e13d938f6813a1d013beac8cfbc",
     "rte.nlp2020_append.tsv": "c1e8d1df561f1f9d5e3a51755efd243d177b68d1507239980f6b4678ea9f3d71",
     "rte.nlp2020_base.tsv": "bd658bcac0acc385da6447d23ceed422860ed4ef5227ffd2981f4529c30d08b8",

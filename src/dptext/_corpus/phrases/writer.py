@@ -1,0 +1,137 @@
+"""Compose one synthetic review from the phrase bank."""
+
+import unicodedata
+from functools import cache
+from typing import NamedTuple
+
+from dptext._corpus.phrases import sentences
+from dptext._corpus.phrases.clauses import CLAUSES
+from dptext._corpus.phrases.conjugation import conjugate
+from dptext._corpus.phrases.grammar import Phrases, Uniform, Weights, zipf
+
+POSITIVE, NEUTRAL, NEGATIVE = range(3)
+ASPECTS = tuple(CLAUSES)
+
+_ASPECT = zipf(len(ASPECTS), offset=3)
+# By the review's sentiment, the tone of each remark after its main one.
+_SIDE_TONE = (Weights([72, 12, 16]), Weights([25, 50, 25]), Weights([22, 14, 64]))
+# The main remark mostly matches the review. The exceptions keep the classes from being separable.
+_MAIN_TONE = (Weights([96, 4, 0]), Weights([12, 78, 10]), Weights([0, 6, 94]))
+_SIDE_REMARKS = Weights([36, 44, 20])
+_LONG_SHARE = 0.05
+_LONG_SIDE_REMARKS = Weights([0] * 8 + [1] * 6)
+_ASIDES = sentences.ASIDES.split()
+
+_HALF_WIDTH_KANA = [chr(code) for code in range(ord("ｦ"), ord("ﾝ") + 1)]
+_TO_HALF_WIDTH = {
+    ord(full): kana + mark
+    for kana in _HALF_WIDTH_KANA
+    for mark in ("", "ﾞ", "ﾟ")
+    if len(full := unicodedata.normalize("NFKC", kana + mark)) == 1
+}
+
+
+class Habits(NamedTuple):
+    """How one author writes."""
+
+    casual: bool
+    emoji: bool
+    half_width: bool
+    favourite_aspect: int
+    pastime: str | None
+
+
+class _Remark(NamedTuple):
+    aspect: int
+    tone: int
+
+
+@cache
+def _bank(bank: str, casual: bool = False, pastime: str = "") -> Phrases:
+    entries = bank.replace("{}", pastime).split()
+    return Phrases(entry.split("/")[-1 if casual else 0] for entry in entries)
+
+
+@cache
+def _clauses(remark: _Remark, particle: str, form: str) -> Phrases:
+    bank = CLAUSES[ASPECTS[remark.aspect]][remark.tone]
+    return Phrases(getattr(conjugate(text.replace("~", particle)), form) for text in bank.split())
+
+
+def _remarks(sentiment: int, count: int, habits: Habits, uniform: Uniform) -> list[_Remark]:
+    """Remarks on distinct aspects, so that a review never contradicts itself. The main is last."""
+    aspects = [habits.favourite_aspect] if uniform() < 0.4 else []
+    while len(aspects) < count:
+        aspect = _ASPECT.draw(uniform)
+        if aspect not in aspects:
+            aspects.append(aspect)
+    remarks = [_Remark(aspect, _SIDE_TONE[sentiment].draw(uniform)) for aspect in aspects[1:]]
+    return [*remarks, _Remark(aspects[0], _MAIN_TONE[sentiment].draw(uniform))]
+
+
+def _single(remark: _Remark, casual: bool, uniform: Uniform) -> str:
+    chance = uniform()
+    if chance < (0.05 if remark.tone == NEUTRAL else 0.2):
+        clause = _clauses(remark, "は" if remark.tone == NEUTRAL else "が", "plain_past")
+        return clause.draw(uniform) + _bank(sentences.REACTIONS[remark.tone], casual).draw(uniform)
+    particle = "は" if remark.tone == NEUTRAL or chance > 0.75 else "が"
+    return _clauses(remark, particle, "plain_past" if casual else "polite_past").draw(uniform)
+
+
+def _pair(first: _Remark, second: _Remark, casual: bool, uniform: Uniform) -> str:
+    past = "plain_past" if casual else "polite_past"
+    if first.tone != second.tone:
+        start = _clauses(first, "は", past).draw(uniform) + ("けど、" if casual else "が、")
+        return start + _clauses(second, "は", past).draw(uniform)
+    if first.tone == NEUTRAL:
+        start = _clauses(first, "は", "connective").draw(uniform) + "、"
+        return start + _clauses(second, "は", past).draw(uniform)
+    if uniform() < 0.6:
+        start = _clauses(first, "が", "connective").draw(uniform) + "、"
+    else:
+        start = _clauses(first, "は", "plain_past").draw(uniform) + "し、"
+    return start + _clauses(second, "も", past).draw(uniform)
+
+
+def _body(remarks: list[_Remark], casual: bool, uniform: Uniform) -> list[str]:
+    body = []
+    previous_tone = NEUTRAL
+    position = 0
+    while position < len(remarks):
+        remark = remarks[position]
+        if position + 1 < len(remarks) and uniform() < 0.65:
+            text = _pair(remark, remarks[position + 1], casual, uniform)
+            position += 2
+        else:
+            text = _single(remark, casual, uniform)
+            position += 1
+            if NEUTRAL not in (previous_tone, remark.tone) and uniform() < 0.5:
+                alike = previous_tone == remark.tone
+                links = sentences.LINKS_ALIKE if alike else sentences.LINKS_UNLIKE
+                text = _bank(links).draw(uniform) + text
+        previous_tone = remarks[position - 1].tone
+        body.append(text + ("！" if previous_tone == POSITIVE and uniform() < 0.1 else "。"))
+    return body
+
+
+def _asides(casual: bool, uniform: Uniform) -> list[str]:
+    return [_bank(aside, casual).draw(uniform) for aside in _ASIDES if uniform() < 0.35]
+
+
+def write_review(sentiment: int, habits: Habits, uniform: Uniform) -> str:
+    casual = habits.casual
+    long = uniform() < _LONG_SHARE
+    count = 1 + (_LONG_SIDE_REMARKS if long else _SIDE_REMARKS).draw(uniform)
+    parts = _body(_remarks(sentiment, count, habits, uniform), casual, uniform)
+    if long:
+        parts[:0] = _asides(casual, uniform)
+    if habits.pastime and uniform() < 0.5:
+        parts.insert(0, _bank(sentences.PASTIME_OPENINGS, casual, habits.pastime).draw(uniform))
+    elif long or uniform() < 0.3:
+        parts.insert(0, _bank(sentences.OPENINGS, casual).draw(uniform))
+    if long or (len(parts) < 3 and uniform() < 0.3):
+        parts.append(_bank(sentences.CLOSINGS[sentiment], casual).draw(uniform))
+    text = "".join(parts)
+    if habits.emoji and uniform() < 0.7:
+        text = text.removesuffix("。") + _bank(sentences.EMOJI[sentiment]).draw(uniform)
+    return text.translate(_TO_HALF_WIDTH) if habits.half_width else text
