@@ -1,0 +1,91 @@
+"""A folder of token tables, one file a block, named by the block's content.
+
+The names do not cover the tagger: empty the folder when that changes.
+"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Literal
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from dptext._errors import DptextError
+from dptext._files import atomic
+from dptext._keywords.cutting import Block, cut
+from dptext._keywords.tokens import TOKEN_SCHEMA
+from dptext._progress import progress
+
+
+def tag_shard(
+    texts: Iterable[str],
+    store: Path,
+    shard: int,
+    shards: int,
+    tagger: Literal["ginza", "dictionary"],
+) -> None:
+    """Tag the missing blocks of one share of the whole corpus. `shard` counts from 0."""
+    if not 0 <= shard < shards:
+        raise DptextError(f"There is no shard {shard} of {shards}. Count shards from 0.")
+    store.mkdir(parents=True, exist_ok=True)
+    share = _shares(cut(texts), shards)[shard]
+    missing = [block for block in share if not _is_stored(block, store)]
+    if not missing:
+        return
+    from dptext._keywords.tagging import tag
+
+    for block in progress(missing, f"Tagging blocks of shard {shard}"):
+        tokens = tag(block.texts, tagger)
+        with atomic(_path(block, store)) as scratch, scratch.open("wb") as file:
+            pq.write_table(tokens, file, compression="zstd", write_page_checksum=True)
+
+
+def read_blocks(texts: Iterable[str], store: Path) -> Iterator[pa.Table]:
+    """The token tables of the corpus, in its order."""
+    for block in cut(texts):
+        try:
+            with _path(block, store).open("rb") as file:
+                reader = pq.ParquetFile(file, page_checksum_verification=True)
+                tokens = reader.read(use_threads=False).cast(TOKEN_SCHEMA)
+        except (OSError, ValueError):
+            raise DptextError(
+                f"A block of tagged reviews in {store} is missing or damaged. "
+                "Run again with --forceall, after deleting that folder."
+            ) from None
+        yield tokens
+
+
+def prune(texts: Iterable[str], store: Path) -> None:
+    """Delete blocks of other corpora and unfinished files. No shard may be running."""
+    in_use = {_path(block, store) for block in cut(texts)}
+    for path in [*store.glob("*.parquet"), *store.glob(".*.partial")]:
+        if path not in in_use:
+            path.unlink(missing_ok=True)
+
+
+def _shares(blocks: Iterable[Block], shards: int) -> list[list[Block]]:
+    """Deal out the distinct blocks, largest first, each to the share that is smallest so far.
+
+    What is already stored plays no part, so shards agree whenever they start.
+    """
+    distinct = {block.digest: block for block in blocks}
+    shares: list[list[Block]] = [[] for _ in range(shards)]
+    sizes = [0] * shards
+    for block in sorted(distinct.values(), key=lambda block: -block.size):
+        smallest = sizes.index(min(sizes))
+        shares[smallest].append(block)
+        sizes[smallest] += block.size
+    return shares
+
+
+def _path(block: Block, store: Path) -> Path:
+    return store / f"{block.digest}.parquet"
+
+
+def _is_stored(block: Block, store: Path) -> bool:
+    # A power cut can leave a renamed file empty or short.
+    try:
+        with _path(block, store).open("rb") as file:
+            return pq.read_metadata(file).num_rows == len(block.texts)
+    except (OSError, ValueError):
+        return False

@@ -1,0 +1,129 @@
+"""Reviews cut into the tokens that spaCy's Japanese tokenizer would give, by Sudachi alone."""
+
+import re
+import unicodedata
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import count
+
+import numpy as np
+from sudachipy import Dictionary, SplitMode, Tokenizer
+from sudachipy.errors import SudachiError
+
+from dptext._errors import DptextError
+
+# Sudachi refuses over 49,149 bytes, and over 65,535 after its own normalisation.
+PIECE_BYTES = 12_000
+
+_BREAKS = [[mark.encode() for mark in marks] for marks in ("。!?\n", "、 ")]
+_UNREADABLE = re.compile("[\0\ud800-\udfff]")
+_WHITESPACE = re.compile(r"\s")
+_GAP = -1  # stands in for a Sudachi tag number
+
+# Surface, dictionary form, normalised form and tag number.
+_Token = tuple[str, str, str, int]
+
+
+@dataclass(frozen=True)
+class Morphemes:
+    """The tokens of some reviews, end to end. Each distinct token (type) is described once."""
+
+    surfaces: list[str]
+    lemmas: list[str]
+    normal_forms: list[str]
+    tags: list[str]
+    types: np.ndarray  # for every token, an index into the lists above
+    piece_lengths: np.ndarray
+    review_lengths: np.ndarray
+
+
+def analyse(texts: Iterable[str]) -> Morphemes:
+    # A tokenizer of its own for each call, since threads cannot share one.
+    tokenizer = _dictionary().create(SplitMode.C)
+    numbers: dict[_Token, int] = defaultdict(count().__next__)
+    types = array("i")
+    piece_lengths, review_lengths = [], []
+    for text in texts:
+        start = len(types)
+        for piece in pieces(text):
+            tokens = _tokenize(tokenizer, piece)
+            types.extend(map(numbers.__getitem__, tokens))
+            piece_lengths.append(len(tokens))
+        review_lengths.append(len(types) - start)
+    return Morphemes(
+        surfaces=[surface for surface, _, _, _ in numbers],
+        lemmas=[lemma or surface for surface, lemma, _, _ in numbers],
+        normal_forms=[normal_form for _, _, normal_form, _ in numbers],
+        tags=[_tag_name(tag) for _, _, _, tag in numbers],
+        types=np.array(types, np.int32),
+        piece_lengths=np.array(piece_lengths, np.int64),
+        review_lengths=np.array(review_lengths, np.int64),
+    )
+
+
+def pieces(text: str) -> Iterator[str]:
+    """The NFKC form of a text, in pieces that Sudachi accepts; whole sentences if possible."""
+    data = unicodedata.normalize("NFKC", _UNREADABLE.sub(" ", text)).encode()
+    start = 0
+    while start < len(data):
+        end = len(data) if len(data) - start <= PIECE_BYTES else _piece_end(data, start)
+        yield data[start:end].decode()
+        start = end
+
+
+def _piece_end(data: bytes, start: int) -> int:
+    end = start + PIECE_BYTES
+    for marks in _BREAKS:
+        found = [at + len(mark) for mark in marks if (at := data.rfind(mark, start, end)) >= 0]
+        if found:
+            return max(found)
+    while data[end] & 0xC0 == 0x80:  # inside a character
+        end -= 1
+    return end
+
+
+def _tokenize(tokenizer: Tokenizer, piece: str) -> list[_Token]:
+    try:
+        tokens = [
+            (surface, found.dictionary_form(), found.normalized_form(), found.part_of_speech_id())
+            for found in tokenizer.tokenize(piece)
+            if (surface := found.surface())
+        ]
+    except SudachiError:
+        pass
+    else:
+        return _merge_whitespace(tokens) if _WHITESPACE.search(piece) else tokens
+    # Outside the handler, so that Sudachi's error, which may quote the text, is not attached.
+    raise DptextError(
+        "Sudachi could not split a review into words. Remove any review that is not text."
+    )
+
+
+def _merge_whitespace(tokens: list[_Token]) -> list[_Token]:
+    """As in spaCy, one space after a word is no token, and other whitespace is one token a run."""
+    merged: list[_Token] = []
+    after_word = False
+    for token in tokens:
+        surface = token[0]
+        if not surface.isspace():
+            merged.append(token)
+        elif not (after_word and surface == " "):
+            if merged and merged[-1][3] == _GAP:
+                surface = merged.pop()[0] + surface
+            merged.append((surface, surface, surface, _GAP))
+        after_word = not surface.isspace()
+    return merged
+
+
+@cache
+def _dictionary() -> Dictionary:
+    return Dictionary(dict="core")
+
+
+@cache
+def _tag_name(number: int) -> str:
+    levels = None if number == _GAP else _dictionary().pos_of(number)
+    return "-".join(level for level in levels[:4] if level != "*") if levels else "空白"

@@ -1,0 +1,26 @@
+"""The token table: what tagging writes and selection reads."""
+
+import numpy as np
+import pyarrow as pa
+
+NO_VECTOR = -1
+
+# One row a review; each cell lists one value for every token of that review.
+TOKEN_SCHEMA = pa.schema(
+    {
+        "surface": pa.list_(pa.string()),
+        "lemma": pa.list_(pa.string()),
+        "tag": pa.list_(pa.string()),  # Sudachi's, such as 名詞-普通名詞-一般
+        "pos": pa.list_(pa.string()),  # universal, such as NOUN
+        # Rows of the vector table for the surface, dictionary and normalised forms.
+        "surface_row": pa.list_(pa.int32()),
+        "lemma_row": pa.list_(pa.int32()),
+        "normal_row": pa.list_(pa.int32()),
+    }
+)
+
+
+def as_lists(values: pa.Array, lengths: np.ndarray) -> pa.ListArray:
+    """Cut a flat array into consecutive lists of the given lengths."""
+    offsets = np.concatenate([[0], np.cumsum(lengths)])
+    return pa.ListArray.from_arrays(pa.array(offsets, pa.int32()), values)
