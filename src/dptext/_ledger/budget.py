@@ -1,0 +1,61 @@
+"""Whether a spend fits, and what to tell the user when it does not."""
+
+import shlex
+from fractions import Fraction
+from pathlib import Path
+
+from dptext._errors import DptextError
+from dptext._ledger.accounts import Dataset
+from dptext._ledger.amounts import exact, remaining, rounded_up, text
+
+
+def require_room(
+    ledger: Path,
+    dataset: Dataset,
+    name: str,
+    *,
+    epsilon: float,
+    delta: float,
+    budget: float | None,
+    delta_budget: float | None,
+) -> None:
+    """Refuse unless both amounts fit the recorded budgets, and any lower ones given."""
+    command = shlex.join(["dptext", "ledger", "--ledger", str(ledger), "--dataset", name])
+    aliases = ", ".join(sorted(dataset.names - {name}))
+    subject = f"'{name}'" + (f" (the same data as {aliases})" if aliases else "")
+    raise_epsilon = f"{command} --set-budget NEW"
+    raise_delta = f"{command} --set-budget {text(float(dataset.budget))} --set-delta-budget NEW"
+
+    def check(
+        symbol: str,
+        wanted: float,
+        spent: Fraction,
+        recorded: Fraction,
+        given: float | None,
+        step: str,
+    ) -> None:
+        limit = recorded if given is None else exact(given)
+        left = remaining(min(limit, recorded), spent)
+        balance = f"{text(rounded_up(spent))} is spent and {text(left)} remains"
+        if limit > recorded:
+            raise DptextError(
+                f"The recorded {symbol} budget of {subject} is {text(float(recorded))}: {balance}. "
+                f"A release cannot raise it to {text(float(limit))}; nothing was spent. "
+                f"Use the recorded budget, or raise it on purpose with: {step}"
+            )
+        if spent + exact(wanted) <= limit:
+            return
+        if not dataset.releases:
+            remedy = "give a larger budget"
+        elif limit < recorded:
+            remedy = f"use the recorded budget of {text(float(recorded))}"
+        else:
+            remedy = f"raise the budget, which weakens the guarantee, with: {step}"
+        advice = f"Ask for at most {text(left)}, or {remedy}" if left else f"To go on, {remedy}"
+        raise DptextError(
+            f"{symbol} = {text(wanted)} does not fit the {symbol} budget of {text(float(limit))} "
+            f"for {subject}: {balance}. This request spent nothing. {advice}"
+        )
+
+    check("ε", epsilon, dataset.epsilon, dataset.budget, budget, raise_epsilon)
+    check("δ", delta, dataset.delta, dataset.delta_budget, delta_budget, raise_delta)
