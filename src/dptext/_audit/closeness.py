@@ -1,0 +1,139 @@
+"""DCR and both NNDRs: do synthetic rows sit on training rows more than on held-out rows?
+
+A low mean distance proves little, since common rows are close to everyone. So each synthetic row
+points at its closest real rows in either table, sharing one point among all that tie, and training
+rows must not collect more points than held-out rows. The most suspicious rows are also counted by
+themselves: a few copies would drown among many honest rows.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from dptext._audit.groups import Groups, Z, sample_rows
+from dptext._audit.neighbours import Neighbours, RealIndex
+from dptext._audit.rows import Rows
+from dptext._audit.verdicts import DOUBT_LEVEL, Estimate, Finding, Note
+
+_SHORTLIST_GROWTH = 3
+_TINY = 1e-12
+
+
+def _mean(values: np.ndarray) -> Estimate:
+    mean, half = values.mean(), Z * values.std() / np.sqrt(len(values))
+    return Estimate(mean, mean - half, mean + half).clipped(0, 1)
+
+
+def _median(values: np.ndarray) -> Estimate:
+    half = min(0.5, Z / 2 / np.sqrt(len(values)))
+    return Estimate(*np.quantile(values, [0.5, 0.5 - half, 0.5 + half]))
+
+
+def _ratio(distance: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    return distance / np.maximum(reference, _TINY)
+
+
+@dataclass(frozen=True)
+class _Measure:
+    name: str
+    summary: Callable[[np.ndarray], Estimate]
+    to_train: Callable[[Neighbours], np.ndarray]
+    # The same idea against all real rows, as (distance, the distance it is compared with).
+    to_real: Callable[[Neighbours], tuple[np.ndarray, np.ndarray]]
+
+
+class Closeness:
+    def __init__(
+        self, real: Rows, index: RealIndex, groups: Groups, most_rows: int, rng: np.random.Generator
+    ) -> None:
+        self._index, self._groups, self._most_rows = index, groups, most_rows
+        # Real rows posing as synthetic ones show what a copy looks like in this very table.
+        probes = groups.sample(most_rows // 2, rng)
+        self._probes = index.search(real.take(probes))
+        # The held-out ones among them also give the baseline: how close a stranger comes.
+        self._held_out = ~groups.in_train[probes]
+        sampled = self._held_out.sum() < np.sum(~groups.in_train)
+        self._notes = [Note("sampled_baseline", (int(self._held_out.sum()),))] if sampled else []
+        self._measures = [
+            _Measure(
+                "dcr",
+                _mean,
+                lambda found: found.train.first,
+                lambda found: (found.real.first, found.radius),
+            ),
+            _Measure(
+                "nndr",
+                _mean,
+                lambda found: _ratio(found.train.first, found.train.second),
+                lambda found: (found.real.first, found.real.second),
+            ),
+            _Measure(
+                "nndr_article",
+                # A mean would belong to the few rows whose neighbour has a near twin.
+                _median,
+                lambda found: _ratio(
+                    found.train.first, index.gaps(found.train.row, within_train=True)
+                ),
+                lambda found: (found.real.first, index.gaps(found.real.row, within_train=False)),
+            ),
+        ]
+
+    def findings(self, synthetic: Rows, rng: np.random.Generator) -> Iterator[Finding]:
+        rows = sample_rows(np.arange(len(synthetic)), self._most_rows, rng)
+        sampled = [Note("sampled_synthetic", (len(rows), len(synthetic)))]
+        notes = (*(sampled if len(rows) < len(synthetic) else []), *self._notes)
+        found = self._index.search(synthetic.take(rows))
+        for measure in self._measures:
+            excess, p_value = self._copied_share(measure, found, rng)
+            yield Finding(
+                measure.name,
+                measure.summary(measure.to_train(found)),
+                measure.summary(measure.to_train(self._probes)[self._held_out]).value,
+                excess,
+                p_value,
+                notes,
+            )
+
+    def _shares(self, ties: sparse.csr_array) -> np.ndarray:
+        """The part of a query's point that goes to each real row tied for closest."""
+        return 1 / (ties @ self._index.copies)
+
+    def _shortlists(self, measure: _Measure, found: Neighbours) -> tuple[np.ndarray, np.ndarray]:
+        """Weights from 1 down to 0 that pick out the 3, 9, 27, … most suspicious synthetic rows,
+        and the weights that the probes would get in their place."""
+        pairs = measure.to_real(found), measure.to_real(self._probes)
+        # Without the offset all exact matches would tie, the common with the telling.
+        offset = max(pairs[1][1].mean(), _TINY)
+        synthetic, probes = ((near + offset) / (far + offset) for near, far in pairs)
+        ordered = np.sort(synthetic)
+        steps = np.log(len(ordered)) / np.log(_SHORTLIST_GROWTH)
+        lengths = _SHORTLIST_GROWTH ** np.arange(1.0, steps + 2)
+
+        def weights(suspicion: np.ndarray) -> np.ndarray:
+            ahead = np.searchsorted(ordered, suspicion, side="right")
+            return 1 / (1 + (ahead[:, None] / lengths) ** 3)
+
+        return weights(synthetic), weights(probes)
+
+    def _copied_share(
+        self, measure: _Measure, found: Neighbours, rng: np.random.Generator
+    ) -> tuple[Estimate, float]:
+        """The share of copied rows that would explain the training rows' lead, and its p-value."""
+        weights, probe_weights = self._shortlists(measure, found)
+        points = found.ties.T @ (weights * self._shares(found.ties)[:, None])
+        # One row repeated a thousand times is one piece of evidence.
+        ceiling = max(2, 4 * len(weights) / len(self._groups.units))
+        points = np.minimum(points[self._index.distinct_of_row], ceiling)
+        p_value = self._groups.p_value(points, rng)
+
+        # A copy of a common row earns its source next to nothing. Dividing by what a copy does
+        # earn makes the interval wide, and the verdict inconclusive, where ties would hide copies.
+        earned = (probe_weights * self._shares(self._probes.ties)[:, None]).mean(axis=0)
+        lead_of_full_copy = earned * len(weights) / self._groups.in_train.sum()
+        precision = lead_of_full_copy / self._groups.spread(points)
+        leads = np.array([self._groups.difference(column) for column in points.T])
+        shares = leads / lead_of_full_copy[:, None]
+        best = shares[:, 1].argmax() if p_value <= DOUBT_LEVEL else precision.argmax()
+        return Estimate(*shares[best]).clipped(-1, 1), p_value

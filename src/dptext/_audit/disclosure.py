@@ -1,0 +1,133 @@
+"""What the known columns give away: attribute disclosure, k-anonymity and l-diversity."""
+
+import warnings
+from math import isqrt
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import RandomForestClassifier
+
+from dptext._audit.groups import Groups, sample_rows
+from dptext._audit.rows import Records
+from dptext._audit.verdicts import Estimate, Finding, Note
+
+# A group of fewer synthetic rows than this singles out the people whom it matches.
+SMALL_GROUP = 5
+_RESAMPLES = 100
+# A tree stores rows × classes numbers, so a secret with many values is modelled on fewer rows.
+_ROWS_TIMES_CLASSES = 600_000
+_ROWS_PER_PREDICTION = 10_000
+
+
+def attribute(
+    real: Records,
+    synthetic: Records,
+    groups: Groups,
+    most_rows: int,
+    trees: int,
+    rng: np.random.Generator,
+) -> Finding:
+    if (
+        real.secret is None
+        or synthetic.secret is None
+        or real.known_features is None
+        or synthetic.known_features is None
+    ):
+        return Finding("attribute", notes=(Note("needs_secret"),))
+    classes = min(len(np.unique(synthetic.secret)), isqrt(_ROWS_TIMES_CLASSES))
+    most_rows = min(most_rows, _ROWS_TIMES_CLASSES // classes)
+    fitted = sample_rows(np.arange(len(synthetic)), most_rows, rng)
+    targets = groups.sample(4 * most_rows, rng)
+    notes = [
+        Note(key, (used, total))
+        for key, used, total in [
+            ("sampled_synthetic", len(fitted), len(synthetic)),
+            ("sampled_real", len(targets), len(real)),
+        ]
+        if used < total
+    ]
+    # Without bootstrapping every tree has seen every row, as an attacker would want.
+    forest = RandomForestClassifier(trees, bootstrap=False, random_state=rng.integers(2**32))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        forest.fit(synthetic.known_features[fitted], synthetic.secret[fitted])
+    batches = np.array_split(targets, 1 + len(targets) // _ROWS_PER_PREDICTION)
+    guesses = np.concatenate([forest.predict(real.known_features[batch]) for batch in batches])
+    right = guesses == real.secret[targets]
+    groups = groups.take(targets)
+    excess = groups.difference(right)
+    # A forest that saw a fifth of the rows can have memorised only a fifth of the copies.
+    highest = max(excess.high, excess.high * len(synthetic) / len(fitted))
+    excess = excess._replace(high=highest).clipped(-1, 1)
+    return Finding(
+        "attribute", *groups.rates(right), excess, groups.p_value(right, rng), tuple(notes)
+    )
+
+
+def _smallest_group(group: np.ndarray, cells: np.ndarray, distinct: bool) -> int:
+    sizes = np.bincount(group, cells > 0 if distinct else cells)
+    return int(sizes[sizes > 0].min(initial=cells.sum()))
+
+
+def _group_cells(known: np.ndarray, secret: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The group and the size of each distinct pair of known values and secret."""
+    sizes = pd.DataFrame({"known": known, "secret": secret}).value_counts(sort=False)
+    return pd.factorize(sizes.index.get_level_values("known"))[0], sizes.to_numpy()
+
+
+def _anonymity(
+    measure: str,
+    synthetic: tuple[np.ndarray, np.ndarray],
+    held_out: tuple[np.ndarray, np.ndarray],
+    exposed: np.ndarray,
+    groups: Groups,
+    rng: np.random.Generator,
+) -> Finding:
+    """The smallest group is 1 in most honest tables, so the verdict rests on who is `exposed`."""
+    distinct = measure == "l_diversity"
+    group, cells = _group_cells(*synthetic)
+    value = _smallest_group(group, cells, distinct)
+    resampled = [_smallest_group(group, rng.poisson(cells), distinct) for _ in range(_RESAMPLES)]
+    low, high = np.quantile(resampled, [0.025, 0.975], method="nearest")
+    return Finding(
+        measure,
+        Estimate(value, max(1, min(low, value)), max(high, value)),
+        _smallest_group(*_group_cells(*held_out), distinct),
+        groups.difference(exposed).clipped(-1, 1),
+        groups.p_value(exposed, rng),
+    )
+
+
+def k_anonymity(
+    real: Records, synthetic: Records, groups: Groups, rng: np.random.Generator
+) -> Finding:
+    sizes = pd.Series(synthetic.known).value_counts()
+    exposed = np.isin(real.known, sizes.index[sizes < SMALL_GROUP])
+    held_out = real.known[~groups.in_train]
+    return _anonymity(
+        "k_anonymity",
+        (synthetic.known, synthetic.known),
+        (held_out, held_out),
+        exposed,
+        groups,
+        rng,
+    )
+
+
+def l_diversity(
+    real: Records, synthetic: Records, groups: Groups, rng: np.random.Generator
+) -> Finding:
+    if real.secret is None or synthetic.secret is None:
+        return Finding("l_diversity", notes=(Note("needs_secret"),))
+    extremes = pd.Series(synthetic.secret).groupby(synthetic.known).agg(["min", "max"])
+    only_secret = extremes.loc[extremes["min"] == extremes["max"], "min"]
+    exposed = only_secret.reindex(real.known).to_numpy() == real.secret
+    held_out = ~groups.in_train
+    return _anonymity(
+        "l_diversity",
+        (synthetic.known, synthetic.secret),
+        (real.known[held_out], real.secret[held_out]),
+        exposed,
+        groups,
+        rng,
+    )

@@ -1,0 +1,28 @@
+"""Verbatim reuse of whole rows, ids and free text. Hashing is cheap, so no row is left out."""
+
+import numpy as np
+
+from dptext._audit.groups import Groups
+from dptext._audit.neighbours import RealIndex
+from dptext._audit.rows import Records, row_identities
+from dptext._audit.verdicts import RULES, Finding, Note
+
+
+def exact_match(
+    real: Records, synthetic: Records, index: RealIndex, groups: Groups, rng: np.random.Generator
+) -> Finding:
+    whole_row = np.isin(index.identities, row_identities(synthetic.rows.tokens))
+    cells = {
+        name: (codes >= 0) & np.isin(codes, synthetic.identifiers[name])
+        for name, codes in real.identifiers.items()
+    }
+    reused = np.any([whole_row, *cells.values()], axis=0)
+    telling = whole_row / index.copies[index.distinct_of_row]
+    p_value = groups.p_value(np.column_stack([reused, telling, *cells.values()]), rng)
+    notes = tuple(
+        Note("reused_cells", (name,))
+        for name, hits in cells.items()
+        if max(p_value, groups.p_value(hits, rng)) <= RULES["exact_match"].level
+    )
+    excess = groups.difference(reused).clipped(-1, 1)
+    return Finding("exact_match", *groups.rates(reused), excess, p_value, notes)

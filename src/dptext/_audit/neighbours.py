@@ -1,0 +1,92 @@
+"""Exact nearest neighbours among the real rows, with every tie kept."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from dptext._audit.rows import Rows, row_identities
+
+_NEIGHBOURHOOD = 20
+_TIE_TOLERANCE = 1e-5
+
+
+@dataclass(frozen=True)
+class Nearest:
+    """Per query: distances to the two closest distinct rows, and the number of the closest."""
+
+    first: np.ndarray
+    second: np.ndarray
+    row: np.ndarray
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    train: Nearest
+    real: Nearest  # training and held-out rows together
+    radius: np.ndarray  # mean distance to the closest distinct real rows: large where rows are rare
+    ties: sparse.csr_array  # queries × distinct real rows, marking all that are closest
+
+
+def _smallest(distances: np.ndarray, count: int) -> np.ndarray:
+    """Each row's `count` smallest distances in order. Rows that do not exist are 1 away."""
+    lacking = count - distances.shape[1]
+    if lacking > 0:
+        distances = np.pad(distances, ((0, 0), (0, lacking)), constant_values=1)
+    return np.sort(np.partition(distances, count - 1, axis=1)[:, :count], axis=1)
+
+
+class RealIndex:
+    """The distinct real rows. Those in the training table come first."""
+
+    def __init__(self, rows: Rows, in_train: np.ndarray) -> None:
+        self.identities = row_identities(rows.tokens)
+        _, first, inverse = np.unique(self.identities, return_index=True, return_inverse=True)
+        trained = np.bincount(inverse, in_train) > 0
+        order = np.argsort(~trained, kind="stable")
+        self.distinct_of_row = np.argsort(order)[inverse]
+        self.copies = np.bincount(self.distinct_of_row)
+        self._distinct = rows.take(first[order])
+        self._train_rows = int(trained.sum())
+        # Among rows that tie, the one with the lowest hash is "the closest", whichever its table.
+        self._hash_rank = order
+        self._gaps = np.full((len(first), 2), np.nan)
+
+    def search(self, queries: Rows) -> Neighbours:
+        parts = []
+        for distances in queries.distances(self._distinct):
+            to_train = distances[:, : self._train_rows]
+            train = _smallest(to_train, _NEIGHBOURHOOD)
+            others = _smallest(distances[:, self._train_rows :], _NEIGHBOURHOOD)
+            real = _smallest(np.hstack([train, others]), _NEIGHBOURHOOD)
+            tied = np.flatnonzero(distances <= real[:, :1] * (1 + _TIE_TOLERANCE))
+            query, column = np.divmod(tied, distances.shape[1])
+            ties = np.bincount(query)
+            by_hash = column[np.lexsort((self._hash_rank[column], query))]
+            closest = by_hash[np.cumsum(ties) - ties]
+            parts.append((train, to_train.argmin(axis=1), real, closest, ties, column))
+        train, train_row, real, real_row, ties, column = map(
+            np.concatenate, zip(*parts, strict=True)
+        )
+        train, real = train.astype(float), real.astype(float)
+        return Neighbours(
+            train=Nearest(train[:, 0], train[:, 1], train_row),
+            real=Nearest(real[:, 0], real[:, 1], real_row),
+            radius=real.mean(axis=1),
+            ties=sparse.csr_array(
+                (np.ones(len(column), bool), column, np.append(0, np.cumsum(ties))),
+                shape=(len(queries), len(self._distinct)),
+            ),
+        )
+
+    def gaps(self, distinct_rows: np.ndarray, *, within_train: bool) -> np.ndarray:
+        """The distance from each of these real rows to its own closest other row."""
+        unseen = np.unique(distinct_rows[np.isnan(self._gaps[distinct_rows, 0])])
+        done = 0
+        for distances in self._distinct.take(unseen).distances(self._distinct):
+            rows = unseen[done : done + len(distances)]
+            distances[np.arange(len(rows)), rows] = 1
+            self._gaps[rows, 0] = distances.min(axis=1)
+            self._gaps[rows, 1] = distances[:, : self._train_rows].min(axis=1)
+            done += len(rows)
+        return self._gaps[distinct_rows, int(within_train)]

@@ -1,0 +1,104 @@
+"""Rows in the form that the measures compare, whatever kind of table they came from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields, replace
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+# Small enough for the processor's cache; a whole matrix of distances is never held.
+_CELLS_IN_A_BLOCK = 2**18
+_CELLS_IN_A_SPARSE_BLOCK = 2**20
+# Scaled numbers are kept within -2..2, so this is at least one whole range from all of them.
+MISSING_NUMBER = 4.0
+
+
+def _blocks(queries: int, references: int, cells: int) -> Iterator[slice]:
+    step = max(1, cells // max(1, references))
+    return (slice(start, start + step) for start in range(0, queries, step))
+
+
+def row_identities(tokens: sparse.csr_array) -> np.ndarray:
+    """A 64-bit hash that is equal for rows with the same tokens."""
+    keys = np.random.default_rng(0).integers(2**64, size=tokens.shape[1], dtype=np.uint64)
+    running = np.concatenate([np.zeros(1, np.uint64), np.cumsum(keys[tokens.indices])])
+    return np.diff(running[tokens.indptr])
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Rows as sets of tokens (words, or the values of cells), at the Jaccard distance."""
+
+    tokens: sparse.csr_array  # rows × tokens, float32 ones
+
+    def __len__(self) -> int:
+        return self.tokens.shape[0]
+
+    def take(self, index: np.ndarray) -> Self:
+        return replace(
+            self, **{part.name: getattr(self, part.name)[index] for part in fields(self)}
+        )
+
+    def overlaps(self, references: Self, weights: np.ndarray) -> Iterator[np.ndarray]:
+        """The total weight of shared tokens, in blocks of these rows × all references."""
+        by_token = references.tokens.tocsc()
+        for block in _blocks(len(self), len(references), _CELLS_IN_A_SPARSE_BLOCK):
+            tokens = self.tokens[block].tocoo()
+            used, position = np.unique(tokens.col, return_inverse=True)
+            dense = np.zeros((len(used), tokens.shape[0]), dtype=np.float32)
+            dense[position, tokens.row] = weights[tokens.col]
+            yield np.ascontiguousarray((by_token[:, used] @ dense).T)
+
+    def distances(self, references: Self) -> Iterator[np.ndarray]:
+        """Distances from 0 to 1, in blocks of these rows × all references."""
+        sizes = np.diff(self.tokens.indptr).astype(np.float32)[:, None]
+        reference_sizes = np.diff(references.tokens.indptr).astype(np.float32)
+        done = 0
+        for shared in self.overlaps(references, np.ones(self.tokens.shape[1], np.float32)):
+            union = sizes[done : done + len(shared)] + reference_sizes
+            union -= shared
+            shared /= union
+            done += len(shared)
+            yield np.subtract(1, shared, out=shared)
+
+
+@dataclass(frozen=True)
+class TableRows(Rows):
+    """Rows of numbers and categories, at Gower's distance: the mean of the columns' differences."""
+
+    numbers: np.ndarray  # rows × columns, float32, in units of the real range
+    categories: np.ndarray  # rows × columns, integer codes
+
+    def distances(self, references: Self) -> Iterator[np.ndarray]:
+        numbers = np.ascontiguousarray(references.numbers.T)
+        categories = np.ascontiguousarray(references.categories.T)
+        columns = len(numbers) + len(categories)
+        ceiling = np.ones(len(references), np.float32)
+        for block in _blocks(len(self), len(references), _CELLS_IN_A_BLOCK):
+            shape = (len(self.numbers[block]), len(references))
+            unequal = np.zeros(shape, np.min_scalar_type(columns))
+            for ours, theirs in zip(self.categories[block].T, categories, strict=True):
+                unequal += (ours[:, None] != theirs).view(np.uint8)
+            total, gap = unequal.astype(np.float32), np.empty(shape, np.float32)
+            for ours, theirs in zip(self.numbers[block].T, numbers, strict=True):
+                np.abs(np.subtract(ours[:, None], theirs, out=gap), out=gap)
+                total += np.minimum(gap, ceiling, out=gap)
+            total /= columns
+            yield total
+
+
+@dataclass(frozen=True)
+class Records:
+    """Everything that the measures read from one table. Codes agree between tables."""
+
+    rows: Rows
+    # What an attacker is assumed to know: a code per distinct combination, and the forest's input.
+    known: np.ndarray
+    known_features: np.ndarray | sparse.csr_array | None = None
+    secret: np.ndarray | None = None  # class codes
+    # Codes (-1 if empty) by column name, for ids and free text, which `rows` leaves out.
+    identifiers: dict[str, np.ndarray] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.rows)

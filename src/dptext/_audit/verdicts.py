@@ -1,0 +1,109 @@
+"""What each measure reports, and the one rule that turns it into a verdict."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import nan
+from typing import NamedTuple
+
+import pandas as pd
+
+from dptext._audit.wording import Language, note_text
+
+# Below this many people in either real table, or rows in the synthetic one, nothing is `ok`.
+FEWEST_ROWS = 100
+# Evidence this strong is no alarm, but is no pass either.
+DOUBT_LEVEL = 0.025
+
+
+class Rule(NamedTuple):
+    level: float  # the chance of `risk` for rows that owe nothing to the training table
+    negligible: float  # an excess surely below this raises no alarm, however certain it is
+    margin: float  # `ok` needs the excess to be surely below this
+
+
+RULES = {
+    "dcr": Rule(0.01, 0, 0.05),
+    "nndr": Rule(0.001, 0, 0.05),
+    "nndr_article": Rule(0.001, 0, 0.05),
+    "exact_match": Rule(0.001, 0, 0.05),
+    "membership": Rule(0.003, 0.025, 0.05),
+    "membership_tpr": Rule(0.001, 0.025, 0.05),
+    "attribute": Rule(0.001, 0.05, 0.10),
+    "k_anonymity": Rule(0.001, 0.05, 0.10),
+    "l_diversity": Rule(0.001, 0.05, 0.10),
+}
+FALSE_ALARM_RATE = sum(rule.level for rule in RULES.values())
+
+COLUMNS = [
+    *("measure", "value", "low", "high", "verdict", "baseline"),
+    *("excess", "excess_low", "excess_high", "margin", "p_value", "note"),
+]
+
+
+class Estimate(NamedTuple):
+    """A value with its 95% interval."""
+
+    value: float = nan
+    low: float = nan
+    high: float = nan
+
+    def clipped(self, lowest: float, highest: float) -> "Estimate":
+        return Estimate(*(float(min(max(part, lowest), highest)) for part in self))
+
+
+class Note(NamedTuple):
+    """A key of the wording's notes, and the values that it names."""
+
+    key: str
+    values: tuple[object, ...] = ()
+
+
+@dataclass(frozen=True)
+class Finding:
+    measure: str
+    estimate: Estimate = Estimate()
+    baseline: float = nan
+    # How much more the synthetic rows give away about training rows than about held-out rows.
+    excess: Estimate = Estimate()
+    p_value: float = nan
+    notes: tuple[Note, ...] = ()
+
+
+def judge(finding: Finding, enough_rows: bool) -> tuple[str, str | None]:
+    """The verdict, and the key of a note on why if that is not plain."""
+    rule = RULES[finding.measure]
+    matters = rule.negligible == 0 or finding.excess.high >= rule.negligible
+    if matters and finding.p_value <= rule.level:
+        return "risk", None
+    if not enough_rows:
+        return "inconclusive", "too_few_rows"
+    if pd.isna(finding.p_value):
+        return "inconclusive", None
+    if matters and finding.p_value <= DOUBT_LEVEL:
+        return "inconclusive", "doubtful"
+    if not finding.excess.high < rule.margin:
+        return "inconclusive", "too_wide"
+    return "ok", "negligible" if finding.p_value <= rule.level else None
+
+
+def findings_table(
+    findings: Iterable[Finding], enough_rows: bool, language: Language
+) -> pd.DataFrame:
+    rows = []
+    for finding in findings:
+        verdict, reason = judge(finding, enough_rows)
+        notes = [*([Note(reason)] if reason else []), *finding.notes]
+        rows.append(
+            (
+                *(finding.measure, *finding.estimate, verdict, finding.baseline, *finding.excess),
+                *(RULES[finding.measure].margin, finding.p_value),
+                " ".join(note_text(note.key, note.values, language) for note in notes),
+            )
+        )
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def overall_verdict(table: pd.DataFrame) -> str:
+    """The worst verdict among the measures that could be taken."""
+    verdicts = set(table.loc[table["p_value"].notna(), "verdict"])
+    return "risk" if "risk" in verdicts else "ok" if verdicts == {"ok"} else "inconclusive"
