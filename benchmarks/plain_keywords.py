@@ -74,4 +74,5 @@ def is_auxiliary_verb(token: Token) -> bool:
 
 
 def is_word(lemma: str) -> bool:
-    return re.search(f"[{KANJI}ぁ-ゖァ-ヺA-Za-zÀ-ÖØ-öø-ž]", lemma) is not None
+    letters = KANJI if len(lemma) == 1 else f"{KANJI}ぁ-ゖァ-ヺA-Za-zÀ-ÖØ-öø-ž"
+    return "\ufe0f" not in lemma and re.search(f"[{letters}]", lemma) is not None

@@ -11,9 +11,9 @@ from dptext._keywords.columns import Columns
 from dptext._keywords.tokens import NO_VECTOR
 from dptext._keywords.vectors import load_vectors
 
-_KANJI = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-# Faces are drawn with Greek, Cyrillic and other letters, and with lone Latin letters and kana.
-_WORD = re.compile(f"[{_KANJI}]|[ぁ-ゖァ-ヺA-Za-zÀ-ÖØ-öø-ž]")
+_KANJI = re.compile("[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
+_KANA_OR_LATIN = re.compile("[ぁ-ゖァ-ヺA-Za-zÀ-ÖØ-öø-ž]")
+_EMOJI_STYLE = "\ufe0f"  # all that marks ㊗️ as an emoji once NFKC has made it 祝
 _NOT_WORD_TAGS = ("接頭辞", "補助記号", "空白")
 _PAIRS_AT_ONCE = 512
 
@@ -51,7 +51,9 @@ def _is_candidate(columns: Columns) -> np.ndarray:
 
 
 def _is_word(lemma: str) -> bool:
-    return _WORD.search(lemma) is not None
+    # Faces are drawn with other alphabets, and with lone kana and Latin letters.
+    is_spelled = _KANJI.search(lemma) or (len(lemma) > 1 and _KANA_OR_LATIN.search(lemma))
+    return bool(is_spelled) and _EMOJI_STYLE not in lemma
 
 
 def _closeness(columns: Columns, rows: np.ndarray, tokens: np.ndarray) -> np.ndarray:

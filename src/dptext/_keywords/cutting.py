@@ -9,7 +9,7 @@ from dptext._errors import DptextError
 # Sizes are in characters, with an allowance per review, and so roughly in time to tag.
 _REVIEW_ALLOWANCE = 20
 _MIN_SIZE = 16_000
-_MEAN_EXTRA_SIZE = 12_000
+_MEAN_EXTRA_SIZE = 9_000
 _MAX_SIZE = 100_000
 
 
