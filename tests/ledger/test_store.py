@@ -1,0 +1,161 @@
+import errno
+import fcntl
+import json
+import os
+import shutil
+import stat
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from dptext._errors import DptextError
+from dptext._ledger.commands import default_ledger, describe, set_budget, summary
+
+DAMAGE = {
+    "emptied": lambda raw: b"",
+    "truncated": lambda raw: raw[: len(raw) // 2],
+    "zeroed": lambda raw: bytes(len(raw)),
+    "not text": lambda raw: b"\xff\xfe\xfd" + raw,
+    "empty object": lambda raw: b"{}",
+    "list": lambda raw: b"[]",
+    "smaller spend": lambda raw: raw.replace(b'"epsilon": "0.1"', b'"epsilon": "0.01"'),
+    "larger budget": lambda raw: raw.replace(b'"budget": "1"', b'"budget": "9"'),
+    "no events": lambda raw: json.dumps(json.loads(raw) | {"events": []}).encode(),
+    "added key": lambda raw: json.dumps(json.loads(raw) | {"budget": 9}).encode(),
+    "version 0": lambda raw: raw.replace(b'"version": 1', b'"version": 0'),
+    "newer": lambda raw: raw.replace(b'"version": 1', b'"version": 2'),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_ledger_is_refused_and_left_alone(desk, damage):
+    desk.release()
+    damaged = DAMAGE[damage](desk.ledger.read_bytes())
+    desk.ledger.write_bytes(damaged)
+    advice = "Upgrade dptext" if damage == "newer" else "damaged.*backup"
+    desk.refuse(advice)
+    desk.refuse(advice, name="other", data="b")
+    with pytest.raises(DptextError, match=advice):
+        describe(desk.ledger)
+    with pytest.raises(DptextError, match=advice):
+        set_budget(desk.ledger, "hotel", 2, None)
+    assert desk.ledger.read_bytes() == damaged
+
+
+def test_a_deleted_ledger_is_noticed_while_its_bundles_remain(desk):
+    desk.release()
+    desk.ledger.unlink()
+    desk.refuse("is missing, but its bundles remain", out="new")
+    assert not desk.ledger.exists()
+
+
+def test_an_old_copy_of_the_ledger_is_noticed(desk):
+    desk.release(0.1)
+    old = desk.ledger.read_bytes()
+    desk.release(0.9)
+    desk.ledger.write_bytes(old)
+    desk.refuse("out of date", 0.5, out="new")
+
+
+def test_a_folder_is_not_a_ledger(desk):
+    desk.ledger.mkdir(parents=True)
+    desk.refuse("must be a file")
+    assert list(desk.ledger.parent.iterdir()) == [desk.ledger]
+
+
+def _repack(archive):
+    with zipfile.ZipFile(archive, "w") as packed:
+        packed.writestr("privacy.json", "{}")
+
+
+@pytest.mark.parametrize("harm", [Path.unlink, _repack, lambda path: path.write_bytes(b"PK")])
+def test_a_lost_bundle_is_refused_not_redrawn(desk, harm):
+    desk.release()
+    harm(desk.archives()[0])
+    desk.refuse("missing, unreadable or altered", out="new")
+    assert "lost: " in describe(desk.ledger)
+    assert desk.release(0.2, out="new").totals.epsilon == 0.3
+
+
+def test_everything_the_ledger_keeps_is_private(desk):
+    previous = os.umask(0)
+    try:
+        desk.release()
+    finally:
+        os.umask(previous)
+    kept = [desk.ledger.parent, *desk.ledger.parent.rglob("*")]
+    assert sorted(stat.S_IMODE(path.stat().st_mode) for path in kept) == [0o600] * 3 + [0o700] * 2
+
+
+@pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK])
+def test_a_file_system_without_locks_is_refused(desk, monkeypatch, code):
+    def flock(*_):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(fcntl, "flock", flock)
+    desk.refuse("Cannot lock")
+    assert not desk.ledger.exists()
+
+
+def test_a_format_1_ledger_opens_replays_and_goes_on(desk):
+    # Never regenerate this fixture: it stands for the ledgers that users already have.
+    shutil.copytree(Path(__file__).with_name("format1"), desk.ledger.parent)
+    assert desk.states() == ["stored", "failed", "unfinished"]
+    settings = {"unit": "author", "labels": ["良", "悪"], "bounds": [1.0, 5.0]}
+    totals = desk.replay(0.1, name="宿", settings=settings, budget=None).totals
+    assert desk.files() == {"privacy.json": b'{"epsilon": 0.1}\n', "top_words.csv": b"label,word\n"}
+    assert (totals.epsilon, totals.delta, totals.budget) == (0.6, 3e-6, 2)
+    assert desk.release(0.3, budget=None).resumed
+    assert desk.release(1.4, name="宿", data="new", budget=None).epsilon_remaining == 0
+
+
+def test_looking_creates_nothing(desk):
+    assert "Nothing has been spent" in describe(desk.ledger)
+    with pytest.raises(DptextError, match="no dataset 'hotel'"):
+        set_budget(desk.ledger, "hotel", 1, None)
+    assert not list(desk.folder.iterdir())
+
+
+def test_the_description_shows_balances_releases_and_changes(desk):
+    desk.release(0.1)
+    desk.release(0.2, name="宿", settings={"unit": "review"})
+    assert "Remaining: ε = 1.7" in set_budget(desk.ledger, "宿", 2, None)
+    shown = " ".join(describe(desk.ledger).split())
+    for part in (
+        "Dataset: hotel, 宿",
+        "ε 2 0.3 1.7 δ 1e-05 2e-06 8e-06",
+        "0.1 1e-06 author stored",
+        "0.2 1e-06 review stored",
+        "budget set to ε = 2, δ = 1e-05",
+        "per review only",
+    ):
+        assert part in shown
+    assert json.loads(json.dumps(summary(desk.ledger))) == summary(desk.ledger)
+
+
+def test_a_link_that_reveals_an_overspend_is_shown(desk):
+    desk.release(0.8)
+    desk.release(0.8, name="other", data="b")
+    assert desk.replay(0.8, data="b").epsilon_remaining == 0
+    assert "Over budget" in describe(desk.ledger)
+
+
+def test_a_budget_can_fall_to_what_is_spent_but_no_lower(desk):
+    desk.release(0.1)
+    desk.release(0.2)
+    for budgets in [(0.29, None), (None, 1e-6), (None, None), (float("nan"), None), (1, 1)]:
+        with pytest.raises(DptextError):
+            set_budget(desk.ledger, "hotel", *budgets)
+    set_budget(desk.ledger, "hotel", 0.3, None)
+    set_budget(desk.ledger, "hotel", None, 2e-6)
+    (dataset,) = desk.datasets()
+    assert (dataset["epsilon_remaining"], dataset["delta_remaining"]) == (0, 0)
+    assert len(dataset["budget_changes"]) == 2
+
+
+def test_the_default_ledger_follows_the_environment(monkeypatch, tmp_path):
+    monkeypatch.setenv("DPTEXT_LEDGER", str(tmp_path / "mine.json"))
+    assert default_ledger() == tmp_path / "mine.json"
+    monkeypatch.setenv("DPTEXT_LEDGER", "")
+    assert default_ledger().parts[-2:] == ("dptext", "ledger.json")
