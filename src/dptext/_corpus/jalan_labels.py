@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from dptext._corpus.jalan_source import FILES
 from dptext._errors import DptextError
 
-# These two have the best accuracy on pn.tsv's dev split; a test repeats the search.
+# The best accuracy on pn.tsv's dev split, among lengths 2 to 4 and C = 1, 3, 10, 30 and 100.
 LONGEST_NGRAM = 3
 INVERSE_REGULARISATION = 3
 

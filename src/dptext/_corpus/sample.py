@@ -19,6 +19,8 @@ _SENTIMENT = Weights([67, 14, 19])
 _TEMPERAMENTS = (_SENTIMENT, Weights([88, 8, 4]), Weights([35, 20, 45]))
 _STARS = (Weights([0, 1, 7, 40, 52]), Weights([1, 12, 65, 20, 2]), Weights([38, 44, 15, 3, 0]))
 _MISLABELLED_SHARE = 0.03
+# A shorter review is often a stock sentence that some real guest has also written.
+_MIN_CHARACTERS = 20
 
 # The k-th most prolific author writes one review in 25k.
 _REVIEWS_PER_TOP_AUTHOR_REVIEW = 25
@@ -39,7 +41,7 @@ def _habits(uniform: Uniform, pastime: str | None = None) -> Habits:
         casual=uniform() < 0.2,
         emoji=uniform() < 0.08,
         half_width=uniform() < 0.02,
-        favourite_aspect=_FAVOURITE_ASPECT.draw(uniform),
+        favourite_aspect=_FAVOURITE_ASPECT.at(uniform()),
         pastime=pastime,
     )
 
@@ -55,7 +57,7 @@ def _authors(reviews: int, uniform: Uniform) -> list[_Author]:
     ]
     left = reviews - sum(author.reviews for author in authors)
     while left:
-        written = min(left, 1 + _FURTHER_REVIEWS.draw(uniform))
+        written = min(left, 1 + _FURTHER_REVIEWS.at(uniform()))
         authors.append(_Author(written, _SENTIMENT, _habits(uniform)))
         left -= written
     return authors
@@ -75,13 +77,14 @@ def generate(reviews: int = 6000, seed: int = 0) -> pd.DataFrame:
     seen: set[str] = set()
     for number, author in enumerate(_shuffled(_authors(reviews, uniform), uniform), start=1):
         for _ in range(author.reviews):
-            label = sentiment = author.sentiment.draw(uniform)
-            while (text := write_review(sentiment, author.habits, uniform)) in seen:
-                pass
+            label = sentiment = author.sentiment.at(uniform())
+            text = ""
+            while len(text) < _MIN_CHARACTERS or text in seen:
+                text = write_review(sentiment, author.habits, uniform)
             seen.add(text)
             if uniform() < _MISLABELLED_SHARE:
                 label = (sentiment + (1 if uniform() < 0.5 else 2)) % len(_LABELS)
-            rows.append((text, _LABELS[label], 1 + _STARS[label].draw(uniform), f"{number:07d}"))
+            rows.append((text, _LABELS[label], 1 + _STARS[label].at(uniform()), f"{number:07d}"))
     return pd.DataFrame(_shuffled(rows, uniform), columns=["text", "label", "rating", "author"])
 
 

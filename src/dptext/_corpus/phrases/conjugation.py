@@ -12,6 +12,7 @@ class Forms(NamedTuple):
 _COPULA = Forms("でした", "だった", "で")
 _ADJECTIVE = Forms("かったです", "かった", "くて")
 _ICHIDAN = Forms("ました", "た", "て")
+_ICHIDAN_NEGATIVE = Forms("ませんでした", "なかった", "なくて")
 _SURU = Forms("しました", "した", "して")
 _GODAN = {
     "う": Forms("いました", "った", "って"),
@@ -24,7 +25,7 @@ _GODAN = {
     "る": Forms("りました", "った", "って"),
 }
 # Spelling does not always tell a verb's class. This rule covers the verbs of the bank.
-_BEFORE_ICHIDAN_RU = "いきぎじちびみりえけげせぜてでねべめれ見出寝着"
+_ICHIDAN_STEM_ENDS = "いきぎじちびみりえけげせぜてでねべめれ見出寝着"
 
 
 def conjugate(clause: str) -> Forms:
@@ -34,9 +35,11 @@ def conjugate(clause: str) -> Forms:
         stem, endings = clause[:-2], _SURU
     elif last == "だ":
         endings = _COPULA
+    elif clause.endswith("ない") and clause[-3] in _ICHIDAN_STEM_ENDS:
+        stem, endings = clause[:-2], _ICHIDAN_NEGATIVE
     elif last == "い":
         endings = _ADJECTIVE
-    elif last == "る" and stem[-1] in _BEFORE_ICHIDAN_RU:
+    elif last == "る" and stem[-1] in _ICHIDAN_STEM_ENDS:
         endings = _ICHIDAN
     else:
         endings = _GODAN[last]

@@ -7,7 +7,7 @@ the same across versions. Weights avoid `pow` and `log`, whose last digit varies
 import re
 from bisect import bisect
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate
 
 from dptext._corpus.phrases.words import WORDS
@@ -23,9 +23,8 @@ class Weights:
     def __init__(self, weights: Iterable[float]) -> None:
         totals = list(accumulate(weights))
         self.bounds = [total / totals[-1] for total in totals[:-1]]
-
-    def draw(self, uniform: Uniform) -> int:
-        return bisect(self.bounds, uniform())
+        # Maps a uniform number to a draw. A partial, as a million reviews need ten million draws.
+        self.at = partial(bisect, self.bounds)
 
 
 def zipf(size: int, offset: float) -> Weights:

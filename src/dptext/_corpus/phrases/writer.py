@@ -46,6 +46,9 @@ class _Remark(NamedTuple):
     tone: int
 
 
+_REMARKS = [[_Remark(aspect, tone) for tone in range(3)] for aspect in range(len(ASPECTS))]
+
+
 @cache
 def _bank(bank: str, casual: bool = False, pastime: str = "") -> Phrases:
     entries = bank.replace("{}", pastime).split()
@@ -62,20 +65,24 @@ def _remarks(sentiment: int, count: int, habits: Habits, uniform: Uniform) -> li
     """Remarks on distinct aspects, so that a review never contradicts itself. The main is last."""
     aspects = [habits.favourite_aspect] if uniform() < 0.4 else []
     while len(aspects) < count:
-        aspect = _ASPECT.draw(uniform)
+        aspect = _ASPECT.at(uniform())
         if aspect not in aspects:
             aspects.append(aspect)
-    remarks = [_Remark(aspect, _SIDE_TONE[sentiment].draw(uniform)) for aspect in aspects[1:]]
-    return [*remarks, _Remark(aspects[0], _MAIN_TONE[sentiment].draw(uniform))]
+    remarks = [_REMARKS[aspect][_SIDE_TONE[sentiment].at(uniform())] for aspect in aspects[1:]]
+    return [*remarks, _REMARKS[aspects[0]][_MAIN_TONE[sentiment].at(uniform())]]
 
 
 def _single(remark: _Remark, casual: bool, uniform: Uniform) -> str:
-    chance = uniform()
-    if chance < (0.05 if remark.tone == NEUTRAL else 0.2):
-        clause = _clauses(remark, "は" if remark.tone == NEUTRAL else "が", "plain_past")
-        return clause.draw(uniform) + _bank(sentences.REACTIONS[remark.tone], casual).draw(uniform)
-    particle = "は" if remark.tone == NEUTRAL or chance > 0.75 else "が"
+    particle = "は" if remark.tone == NEUTRAL else "が"
+    if uniform() < (0.05 if remark.tone == NEUTRAL else 0.2):
+        clause = _clauses(remark, particle, "plain_past").draw(uniform)
+        return clause + _bank(sentences.REACTIONS[remark.tone], casual).draw(uniform)
     return _clauses(remark, particle, "plain_past" if casual else "polite_past").draw(uniform)
+
+
+def _can_share_a_sentence(first: _Remark, second: _Remark) -> bool:
+    # A bare fact neither adds to an opinion nor contrasts with it.
+    return (first.tone == NEUTRAL) == (second.tone == NEUTRAL)
 
 
 def _pair(first: _Remark, second: _Remark, casual: bool, uniform: Uniform) -> str:
@@ -85,11 +92,11 @@ def _pair(first: _Remark, second: _Remark, casual: bool, uniform: Uniform) -> st
         return start + _clauses(second, "は", past).draw(uniform)
     if first.tone == NEUTRAL:
         start = _clauses(first, "は", "connective").draw(uniform) + "、"
-        return start + _clauses(second, "は", past).draw(uniform)
+        return start + _clauses(second, "も", past).draw(uniform)
     if uniform() < 0.6:
         start = _clauses(first, "が", "connective").draw(uniform) + "、"
     else:
-        start = _clauses(first, "は", "plain_past").draw(uniform) + "し、"
+        start = _clauses(first, "が", "plain_past").draw(uniform) + "し、"
     return start + _clauses(second, "も", past).draw(uniform)
 
 
@@ -99,8 +106,9 @@ def _body(remarks: list[_Remark], casual: bool, uniform: Uniform) -> list[str]:
     position = 0
     while position < len(remarks):
         remark = remarks[position]
-        if position + 1 < len(remarks) and uniform() < 0.65:
-            text = _pair(remark, remarks[position + 1], casual, uniform)
+        following = remarks[position + 1] if position + 1 < len(remarks) else None
+        if following and _can_share_a_sentence(remark, following) and uniform() < 0.8:
+            text = _pair(remark, following, casual, uniform)
             position += 2
         else:
             text = _single(remark, casual, uniform)
@@ -121,7 +129,7 @@ def _asides(casual: bool, uniform: Uniform) -> list[str]:
 def write_review(sentiment: int, habits: Habits, uniform: Uniform) -> str:
     casual = habits.casual
     long = uniform() < _LONG_SHARE
-    count = 1 + (_LONG_SIDE_REMARKS if long else _SIDE_REMARKS).draw(uniform)
+    count = 1 + (_LONG_SIDE_REMARKS if long else _SIDE_REMARKS).at(uniform())
     parts = _body(_remarks(sentiment, count, habits, uniform), casual, uniform)
     if long:
         parts[:0] = _asides(casual, uniform)
