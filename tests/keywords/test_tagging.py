@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dptext._errors import DptextError
-from dptext._keywords import morphemes, network
+from dptext._keywords import layers, morphemes, network
 from dptext._keywords.selection import keyword_table
 from dptext._keywords.tagging import tag
 
@@ -62,7 +62,8 @@ def test_a_choice_that_rounding_tipped_is_made_again_alone(written, monkeypatch)
 def test_network_batches_do_not_change_tags(written, monkeypatch):
     expected = tag(written, "ginza")
     monkeypatch.setattr(network, "_BATCH_TOKENS", 25)
-    monkeypatch.setattr(network, "_ROWS_AT_ONCE", 50)
+    monkeypatch.setattr(network, "ROWS_AT_ONCE", 50)
+    monkeypatch.setattr(layers, "ROWS_AT_ONCE", 50)
     assert tag(written, "ginza") == expected
 
 

@@ -12,6 +12,7 @@ import srsly
 from threadpoolctl import ThreadpoolController
 
 from dptext._keywords.embedding import Embedding
+from dptext._keywords.layers import ROWS_AT_ONCE, Convolution, Maxout
 from dptext._keywords.morphemes import Morphemes
 from dptext._keywords.vectors import model_folder
 
@@ -20,7 +21,6 @@ from dptext._keywords.vectors import model_folder
 CLOSE_CALL = 2e-3
 
 _BATCH_TOKENS = 30_000
-_ROWS_AT_ONCE = 1024  # keeps a layer's intermediate values in the processor's cache
 _PADDING = 0
 
 
@@ -46,28 +46,6 @@ def _batches(piece_lengths: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
         yield int(starts[members][0]), lengths[members]
 
 
-class _Maxout:
-    """The largest of several linear maps, then layer normalisation."""
-
-    def __init__(self, maxout: dict[str, Any], norm: dict[str, Any]) -> None:
-        self.width, self._maps, inputs = maxout["W"].shape
-        # Map by map, so that the maximum runs over contiguous memory.
-        self._weights = maxout["W"].transpose(1, 0, 2).reshape(-1, inputs).T
-        self._bias = maxout["b"].T.ravel()
-        self._gain, self._shift = norm["G"], norm["b"]
-
-    def __call__(self, inputs: np.ndarray) -> np.ndarray:
-        linear = inputs @ self._weights
-        linear += self._bias
-        result = linear.reshape(-1, self._maps, self.width).max(axis=1)
-        result -= result.mean(axis=1, keepdims=True)
-        variance = np.einsum("ij,ij->i", result, result) / self.width
-        result *= ((variance + 1e-8) ** -0.5)[:, None]
-        result *= self._gain
-        result += self._shift
-        return result
-
-
 class Network:
     def __init__(self) -> None:
         encoder = _read_layers("tok2vec")
@@ -75,7 +53,8 @@ class Network:
             [(layer["E"], srsly.msgpack_loads(layer["seed"])) for layer in encoder["hashembed"]],
             encoder["static_vectors"][0]["W"],
         )
-        self._mixer, *self._layers = map(_Maxout, encoder["maxout"], encoder["layernorm"])
+        self._mixer, *others = map(Maxout, encoder["maxout"], encoder["layernorm"])
+        self._layers = [Convolution(maxout) for maxout in others]
         (self._output,) = _read_layers("morphologizer")["softmax"]
         labels = srsly.read_json(model_folder() / "morphologizer" / "cfg")["labels_morph"]
         self.labels = [label.removeprefix("POS=") for label in labels]
@@ -96,21 +75,17 @@ class Network:
         depth = len(self._layers)
         places = np.arange(len(words)) + depth * np.repeat(np.arange(len(lengths)) + 1, lengths)
         numbers = {word: number for number, word in enumerate(dict.fromkeys(words), start=1)}
-        # The value at a position is `states[state_at[position]]`; equal values are held once.
         states = self._embed(list(numbers))
-        state_at = np.full(places[-1] + 1 + depth, _PADDING)
+        state_at = np.full(places[-1] + depth + 2, _PADDING)
         state_at[places] = [numbers[word] for word in words]
         for layer, needed in zip(self._layers, _needed(places, len(state_at), depth), strict=True):
-            windows = state_at[needed[:, None] + [-1, 0, 1]]
-            keys = np.ravel_multi_index(tuple(windows.T), (len(states),) * 3)
-            _, first, state_at[needed] = np.unique(keys, return_index=True, return_inverse=True)
-            states = _convolve(layer, states, windows[first])
+            states = layer(states, state_at, needed)
         return (states @ self._output["W"].T + self._output["b"])[state_at[places]]
 
     def _embed(self, words: list[str]) -> np.ndarray:
         parts = [np.zeros((1, self._mixer.width), np.float32)]  # the padding
-        for start in range(0, len(words), _ROWS_AT_ONCE):
-            parts.append(self._mixer(self._embedding(words[start : start + _ROWS_AT_ONCE])))
+        for start in range(0, len(words), ROWS_AT_ONCE):
+            parts.append(self._mixer(self._embedding(words[start : start + ROWS_AT_ONCE])))
         return np.concatenate(parts)
 
 
@@ -125,15 +100,6 @@ def _needed(places: np.ndarray, size: int, depth: int) -> list[np.ndarray]:
         reach[places - distance] = reach[places + distance] = True
         needed.append(np.flatnonzero(reach))
     return needed[::-1]
-
-
-def _convolve(layer: _Maxout, states: np.ndarray, windows: np.ndarray) -> np.ndarray:
-    result = np.empty((len(windows), layer.width), np.float32)
-    for start in range(0, len(windows), _ROWS_AT_ONCE):
-        rows = slice(start, start + _ROWS_AT_ONCE)
-        inputs = states.take(windows[rows], axis=0)
-        np.add(layer(inputs.reshape(len(inputs), -1)), inputs[:, 1], out=result[rows])
-    return result
 
 
 def _read_layers(component: str) -> dict[str, list[dict[str, Any]]]:
