@@ -1,6 +1,8 @@
 """How to read one review file: what flags and `datasets.<name>` can say about it."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from dptext._input.spelling import value_key
 
 DEFAULT_LABELS = ("positive", "neutral", "negative")
 
@@ -17,7 +19,31 @@ class InputSettings(BaseModel):
     sheet: str | None = None
     encoding: str | None = None
 
+    @field_validator("labels")
+    @classmethod
+    def _check_labels(cls, labels: dict[str, str] | None) -> dict[str, str] | None:
+        if labels is None:
+            return None
+        meanings: dict[str, str] = {}
+        for value, label in labels.items():
+            if not value_key(value) or not value_key(label):
+                raise ValueError("neither a value nor its label may be empty")
+            if meanings.setdefault(value_key(value), label) != label:
+                raise ValueError(f"the value {value!r} is given two different labels")
+        names = set(labels.values())
+        if len(set(map(value_key, names))) < len(names):
+            raise ValueError("two labels differ only in case, width or spacing; spell them alike")
+        if len(names) < 2:
+            raise ValueError("the mapping needs at least two different labels")
+        return labels
+
     @property
     def label_set(self) -> tuple[str, ...]:
         """The labels, from the settings alone: reading them off the data would leak."""
         return tuple(dict.fromkeys(self.labels.values())) if self.labels else DEFAULT_LABELS
+
+
+def option(setting: str, example: str = "") -> str:
+    """Both ways of giving a setting, for the remedy in a message."""
+    flag = f"--{setting.replace('_', '-')} {example}".rstrip()
+    return f"{flag} (config: datasets.<name>.{setting})"

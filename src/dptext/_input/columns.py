@@ -1,0 +1,171 @@
+"""Which column holds the text, the label and the author."""
+
+import re
+from dataclasses import dataclass
+from itertools import product
+
+from dptext._errors import DptextError
+from dptext._input.grid import Grid
+from dptext._input.header import Hints
+from dptext._input.labels import is_usual_label
+from dptext._input.settings import InputSettings, option
+from dptext._input.spelling import bare_key, column_key
+
+
+def _names(stems: str, endings: str = "-") -> frozenset[str]:
+    """Keys of each stem with each ending, where "-" is no ending."""
+    return frozenset(column_key(a + b) for a, b in product(stems.split(), endings.split()))
+
+
+_REVIEW = "review comment feedback クチコミ 口コミ くちこみ 口こみ レビュー コメント 感想 ご感想"
+_PERSON = (
+    "author user reviewer customer member guest account poster writer respondent commenter "
+    "contributor visitor client person buyer participant patient employee profile login "
+    "投稿者 ユーザー ユーザ 会員 顧客 利用者 回答者 著者 筆者 執筆者 作成者 記入者 評価者 宿泊者 "
+    "購入者 予約者 お客様 お客さま レビュアー レビュワー レビューア アカウント メンバー ゲスト "
+    "ログイン 患者 社員 従業員 クチコミ投稿者 口コミ投稿者 レビュー投稿者"
+)
+# For each role, groups of names from the most to the least telling.
+USUAL_NAMES = {
+    "text": (
+        _names(_REVIEW, "- s text body content 本文 内容 文 テキスト コメント")
+        | _names("text body content sentence 本文 テキスト 文章 文 投稿内容 投稿本文"),
+        _names("message contents 内容 意見 ご意見 自由記述 自由回答 メッセージ"),
+    ),
+    "label": (
+        _names("sentiment polarity 感情 極性 センチメント ポジネガ ネガポジ", "- label ラベル 極性")
+        | _names("label labels ラベル"),
+        _names("rating ratings star stars star_rating score overall overall_rating review_score")
+        | _names("review_rating 評価 総合評価 評価点 評点 点数 星 星の数 星評価 スコア 満足度"),
+    ),
+    "author": (
+        _names(_PERSON, "id no number code key hash uuid 番号 コード 識別子") | _names("uid"),
+        _names(_PERSON, "- name email 名 氏名")
+        | _names("nickname screen_name display_name full_name handle posted_by created_by")
+        | _names("written_by ニックネーム ハンドルネーム ペンネーム 氏名 名前 お名前"),
+        _names("email email_address mail mail_address メール メールアドレス Eメール"),
+    ),
+}
+_EXAMPLES = {
+    "text": "text, review, クチコミ or 本文",
+    "label": "label, sentiment, rating, 感情 or 評価",
+}
+_ALL_NAMES = frozenset().union(*(group for groups in USUAL_NAMES.values() for group in groups))
+_PERSONAL = re.compile("|".join(sorted(_names(_PERSON + " name 名前 氏名"))))
+_IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
+_NAME_LIKE = re.compile(r"[^。、!?！？\n]{1,30}")
+
+
+def _given(settings: InputSettings, role: str) -> str | None:
+    name: str | None = getattr(settings, f"{role}_column")
+    return name
+
+
+def header_hints(settings: InputSettings) -> Hints:
+    given = {role: bare_key(name) for role in USUAL_NAMES if (name := _given(settings, role))}
+    text = {given["text"]} if "text" in given else frozenset().union(*USUAL_NAMES["text"])
+    return Hints(frozenset(text), _ALL_NAMES | set(given.values()))
+
+
+@dataclass(frozen=True)
+class Choice:
+    position: int
+    note: str
+
+
+class Columns:
+    """A table's column names, to choose from and to mention in messages."""
+
+    def __init__(self, grid: Grid, settings: InputSettings, file_name: str) -> None:
+        self._names = grid.names
+        self._settings = settings
+        self._place = file_name + (f", row {grid.header_row}" if grid.header_row else "")
+        # In a file without a header the "names" are a review, so they are quoted only on
+        # evidence that they are names.
+        self._quotable = grid.header_row is None or (
+            not any(map(is_usual_label, grid.names))
+            and (
+                header_hints(settings).count_in(grid.names) > 0
+                or (len(grid.names) > 1 and all(map(_IDENTIFIER.fullmatch, grid.names)))
+            )
+        )
+
+    def shown(self, *positions: int) -> str:
+        return ", ".join(map(self._shown, positions))
+
+    def _shown(self, position: int) -> str:
+        name = self._names[position]
+        if not (self._quotable and _NAME_LIKE.fullmatch(name)):
+            return f"column {position + 1}"
+        return repr(name) + (f" (column {position + 1})" if self._names.count(name) > 1 else "")
+
+    def _listing(self) -> str:
+        count = len(self._names)
+        if not self._quotable:
+            return f"Check that this row holds the column names (columns: {count})."
+        return f"The columns are {self.shown(*range(min(count, 40)))}{', …' * (count > 40)}."
+
+    def _matching(self, keys: frozenset[str]) -> list[int]:
+        return [position for position, name in enumerate(self._names) if bare_key(name) in keys]
+
+    def named(self, name: str, setting: str) -> int:
+        """The position of the column that the user named with `setting`."""
+        found = [p for p, other in enumerate(self._names) if other == name] or [
+            p for p, other in enumerate(self._names) if column_key(other) == column_key(name)
+        ]
+        if not found:
+            raise DptextError(
+                f"{self._place}: there is no column named {name!r}. {self._listing()} "
+                f"Correct {setting}."
+            )
+        if len(found) > 1:
+            raise DptextError(
+                f"{self._place}: columns {found[0] + 1} and {found[1] + 1} are both named "
+                f"{name!r}. Rename or delete one of them."
+            )
+        return found[0]
+
+    def choose(self, roles: list[str]) -> dict[str, Choice]:
+        """A column for each role. Only the author may be absent."""
+        chosen: dict[str, Choice] = {}
+        for role in roles:
+            if (name := _given(self._settings, role)) is not None:
+                position = self.named(name, option(f"{role}_column"))
+                for other in (r for r, choice in chosen.items() if choice.position == position):
+                    raise DptextError(
+                        f"{self._place}: {name!r} cannot be both the {other} column and the "
+                        f"{role} column. Correct {option(f'{role}_column')}."
+                    )
+                chosen[role] = Choice(position, self.shown(position))
+        for role in (role for role in roles if role not in chosen):
+            if choice := self._recognise(role, {choice.position for choice in chosen.values()}):
+                chosen[role] = choice
+            elif role != "author":
+                raise DptextError(
+                    f"{self._place}: there is no {role} column: none has a usual name such as "
+                    f"{_EXAMPLES[role]}. {self._listing()} Name the right one with "
+                    f"{option(f'{role}_column', 'NAME')}."
+                )
+        return {role: chosen[role] for role in roles if role in chosen}
+
+    def _recognise(self, role: str, taken: set[int]) -> Choice | None:
+        groups = ([p for p in self._matching(keys) if p not in taken] for keys in USUAL_NAMES[role])
+        ranked = [group for group in groups if group]
+        if not ranked:
+            return None
+        best, *weaker = ranked
+        remedy = option(f"{role}_column", "NAME")
+        if len(best) > 1:
+            alike = len({self._names[position] for position in best}) == 1
+            raise DptextError(
+                f"{self._place}: more than one column could be the {role} column: "
+                f"{self.shown(*best)}. "
+                + ("Rename or delete all but one." if alike else f"Choose one with {remedy}.")
+            )
+        others = self.shown(*(position for group in weaker for position in group))
+        preferred = f", preferred to {others}; change this with {remedy}" if others else ""
+        return Choice(best[0], self.shown(best[0]) + preferred)
+
+    def personal(self, positions: list[int]) -> list[int]:
+        """Those columns whose names hint at a person."""
+        return [p for p in positions if _PERSONAL.search(column_key(self._names[p]))]

@@ -1,0 +1,33 @@
+"""How much input is accepted. docs/input.md states the same numbers."""
+
+from dptext._errors import DptextError
+
+MAX_BYTES = 2_000_000_000
+MAX_CELL_CHARACTERS = 1_000_000
+MAX_LINE_CHARACTERS = 10_000_000
+MAX_COLUMNS = 2_000
+MAX_CELLS = 50_000_000
+
+
+def check_bytes(size: int, name: str, *, unpacked: bool = False) -> None:
+    if size > MAX_BYTES:
+        raise DptextError(
+            f"{name}: the file {'unpacks to' if unpacked else 'is'} more than the limit of "
+            f"{MAX_BYTES:,} bytes. Remove the columns you do not need, or use fewer rows."
+        )
+
+
+def check_shape(rows: int, columns: int, name: str) -> None:
+    if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
+        raise DptextError(
+            f"{name}: the table spans at least {rows:,} rows and {columns:,} columns; the limits "
+            f"are {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells. Remove the columns you do not "
+            "need, and any stray cell far from the table."
+        )
+
+
+def cell_too_long(name: str, row: int) -> DptextError:
+    return DptextError(
+        f"{name}, row {row}: a cell is longer than the limit of {MAX_CELL_CHARACTERS:,} "
+        "characters. Shorten it, or close the quote that it leaves open."
+    )

@@ -1,0 +1,70 @@
+"""Parquet files."""
+
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from dptext._errors import DptextError
+from dptext._input import limits
+from dptext._input.grid import BATCH_ROWS, TEXT, Grid, GridBuilder, cell_text
+
+_PANDAS_INDEX = "__index_level_"
+_STRINGS = (pa.string(), pa.large_string(), pa.string_view())
+
+
+def _unpacked_size(column: pa.Array) -> int:
+    """Bytes once each use of a dictionary entry is written out."""
+    if pa.types.is_dictionary(column.type) and column.type.value_type in (*_STRINGS, pa.binary()):
+        lengths = pc.binary_length(column.dictionary).take(column.indices)
+        return int(pc.sum(lengths).as_py() or 0)
+    if hasattr(column, "flatten"):
+        parts = column.values if pa.types.is_map(column.type) else column.flatten()
+        return sum(map(_unpacked_size, parts if isinstance(parts, list) else [parts]))
+    return int(column.nbytes)
+
+
+def _as_text(column: pa.Array) -> pa.Array:
+    if pa.types.is_dictionary(column.type):
+        column = column.dictionary_decode()
+    if pa.types.is_float32(column.type):
+        # By way of text, so that 0.1 does not become 0.10000000149011612.
+        column = column.cast(TEXT).cast(pa.float64())
+    if column.type in _STRINGS or pa.types.is_integer(column.type):
+        return column.cast(TEXT).fill_null("")
+    return pa.array(map(cell_text, column.to_pylist()), TEXT, size=len(column))
+
+
+def _read(path: Path) -> Grid:
+    with path.open("rb") as file:
+        metadata = pq.read_metadata(file)
+        limits.check_shape(metadata.num_rows, metadata.num_columns, path.name)
+        groups = map(metadata.row_group, range(metadata.num_row_groups))
+        limits.check_bytes(sum(group.total_byte_size for group in groups), path.name, unpacked=True)
+        builder = GridBuilder(path.name)
+        names: list[str] = []
+        size = done = 0
+        # Text stays in its dictionary until its full size is known to be within the limit.
+        leaves = [metadata.schema.column(index).path for index in range(metadata.num_columns)]
+        for batch in pq.ParquetFile(file, read_dictionary=leaves).iter_batches(BATCH_ROWS * 16):
+            table = pa.Table.from_batches([batch])
+            while any(pa.types.is_struct(field.type) for field in table.schema):
+                table = table.flatten()
+            table = table.drop_columns([n for n in table.column_names if _PANDAS_INDEX in n])
+            columns = [column.chunk(0) for column in table.columns]
+            size += sum(map(_unpacked_size, columns))
+            limits.check_bytes(size, path.name, unpacked=True)
+            builder.add(range(done + 1, done + len(batch) + 1), [_as_text(c) for c in columns])
+            names, done = table.column_names, done + len(batch)
+    return builder.build(names, ["Format: Parquet"])
+
+
+def read_parquet(path: Path) -> Grid:
+    try:
+        return _read(path)
+    except (pa.ArrowException, OSError, ValueError, OverflowError):
+        # Arrow's own messages can quote a cell.
+        raise DptextError(
+            f"{path.name}: the Parquet file is damaged, cut short or encrypted. Export it again."
+        ) from None

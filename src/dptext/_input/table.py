@@ -1,0 +1,105 @@
+"""Read any ordinary table as text, whatever its format."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from dptext._errors import DptextError
+from dptext._files import PathLike
+from dptext._input import limits
+from dptext._input.delimited import read_delimited
+from dptext._input.encoding import find_encoding, lines
+from dptext._input.grid import Grid
+from dptext._input.header import Hints
+from dptext._input.json_lines import read_json_lines
+from dptext._input.parquet import read_parquet
+from dptext._input.settings import option
+from dptext._input.spelling import SPACE, column_key
+from dptext._input.workbook import read_workbook
+
+__all__ = ["column_key", "read_grid", "read_table"]
+
+_FORMATS = "CSV, TSV, xlsx, JSON Lines or Parquet"
+_COMPRESSED = "a compressed file. Unpack it first"
+_UNREAD_KINDS = {
+    b"\xd0\xcf\x11\xe0": "an old Excel file (.xls) or one with a password. Save it as xlsx, "
+    "without a password",
+    b"\x1f\x8b": _COMPRESSED,
+    b"\xfd7zXZ": _COMPRESSED,
+    b"\x28\xb5\x2f\xfd": _COMPRESSED,
+    b"%PDF-": f"a PDF document. Export the table as {_FORMATS}",
+}
+_JSON = re.compile(r'\[?\s*\{\s*("|\}|$)|\[$')
+_MARKUP = re.compile(r"<(\?xml|!doctype|html|table)", re.IGNORECASE)
+
+
+def _first_bytes(path: Path) -> bytes:
+    if not path.exists():
+        raise DptextError(f"{path}: there is no such file. Check the name and the folder.")
+    if not path.is_file():
+        kind = "a folder" if path.is_dir() else "a pipe or a device"
+        raise DptextError(f"{path}: this is {kind}, not a file. Give a {_FORMATS} file.")
+    limits.check_bytes(path.stat().st_size, path.name)
+    with path.open("rb") as file:
+        return file.read(8)
+
+
+def _read_text(path: Path, encoding: str | None, hints: Hints) -> Grid:
+    encoding = find_encoding(path, encoding)
+    first_line = next(filter(None, (line.strip(SPACE) for line in lines(path, encoding))), "")
+    if not first_line:
+        raise DptextError(f"{path.name}: the file is empty. Export the data again.")
+    if _MARKUP.match(first_line):
+        raise DptextError(
+            f"{path.name}: this is HTML or XML, not a table. Export the data as {_FORMATS}."
+        )
+    if path.suffix.lower() in (".jsonl", ".ndjson") or _JSON.match(first_line):
+        return read_json_lines(path, encoding)
+    return read_delimited(path, encoding, hints)
+
+
+def read_grid(path: Path, sheet: str | None, encoding: str | None, hints: Hints) -> Grid:
+    """The format is told from the content, since extensions are often wrong."""
+    try:
+        start = _first_bytes(path)
+        for magic, kind in _UNREAD_KINDS.items():
+            if start.startswith(magic):
+                raise DptextError(f"{path.name}: this is {kind}.")
+        if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            return read_workbook(path, sheet, hints)
+        if sheet is not None:
+            raise DptextError(
+                f"{path.name}: only an xlsx workbook has sheets. Leave out {option('sheet')}."
+            )
+        if start.startswith(b"PAR1") and not start.decode("latin-1").isprintable():
+            return read_parquet(path)
+        return _read_text(path, encoding, hints)
+    except OSError as error:
+        raise DptextError(
+            f"{path}: the file cannot be read ({error.strerror}). Check its permissions, and "
+            "close any program that has it open."
+        ) from None
+
+
+def read_table(
+    path: PathLike, *, sheet: str | None = None, encoding: str | None = None
+) -> pd.DataFrame:
+    """Every cell as text without outer space, indexed by its row number in the file."""
+    file = Path(path)
+    grid = read_grid(file, sheet, encoding, Hints())
+    positions: dict[str, int] = {}
+    for position, name in enumerate(grid.names, start=1):
+        first = positions.setdefault(column_key(name), position)
+        if first != position:
+            # The name is not quoted: in a file without a header it would be data.
+            row = f", row {grid.header_row}" if grid.header_row else ""
+            raise DptextError(
+                f"{file.name}{row}: columns {first} and {position} have the same name. Rename or "
+                "delete one of them, or add a row of column names if the file has none."
+            )
+    cells = {
+        name: pd.array(column, dtype="str")
+        for name, column in zip(grid.names, grid.columns, strict=True)
+    }
+    return pd.DataFrame(cells, index=pd.Index(grid.numbers), copy=False)
