@@ -17,7 +17,9 @@ from dptext._audit.neighbours import Neighbours, RealIndex
 from dptext._audit.rows import Rows
 from dptext._audit.verdicts import DOUBT_LEVEL, Estimate, Finding, Note
 
-_SHORTLIST_GROWTH = 3
+_SHORTLIST_GROWTH = 4
+# An exact match gets half weight if luck would produce it this often.
+_LUCK = 0.05
 _TINY = 1e-12
 
 
@@ -101,21 +103,29 @@ class Closeness:
         return 1 / (ties @ self._index.copies)
 
     def _shortlists(self, measure: _Measure, found: Neighbours) -> tuple[np.ndarray, np.ndarray]:
-        """Weights from 1 down to 0 that pick out the 3, 9, 27, … most suspicious synthetic rows,
-        and the weights that the probes would get in their place."""
+        """Columns of weights from 1 down to 0 that pick out the 4, 16, 64, … most suspicious
+        synthetic rows, and the weights that the probes would get in their place."""
         pairs = measure.to_real(found), measure.to_real(self._probes)
         # Without the offset all exact matches would tie, the common with the telling.
         offset = max(pairs[1][1].mean(), _TINY)
         synthetic, probes = ((near + offset) / (far + offset) for near, far in pairs)
         ordered = np.sort(synthetic)
         steps = np.log(len(ordered)) / np.log(_SHORTLIST_GROWTH)
-        lengths = _SHORTLIST_GROWTH ** np.arange(1.0, steps + 2)
+        lengths = _SHORTLIST_GROWTH ** np.arange(1.0, steps + 1.5)
 
         def weights(suspicion: np.ndarray) -> np.ndarray:
             ahead = np.searchsorted(ordered, suspicion, side="right")
             return 1 / (1 + (ahead[:, None] / lengths) ** 3)
 
-        return weights(synthetic), weights(probes)
+        def improbable_matches(rows: Neighbours) -> np.ndarray:
+            # In sparse tables the cells' frequencies tell rare rows apart better than distances.
+            by_luck = len(ordered) * rows.chance[:, None]
+            return (rows.real.first[:, None] == 0) * _LUCK / (_LUCK + by_luck)
+
+        return (
+            np.hstack([weights(synthetic), improbable_matches(found)]),
+            np.hstack([weights(probes), improbable_matches(self._probes)]),
+        )
 
     def _copied_share(
         self, measure: _Measure, found: Neighbours, rng: np.random.Generator
@@ -131,7 +141,7 @@ class Closeness:
         # A copy of a common row earns its source next to nothing. Dividing by what a copy does
         # earn makes the interval wide, and the verdict inconclusive, where ties would hide copies.
         earned = (probe_weights * self._shares(self._probes.ties)[:, None]).mean(axis=0)
-        lead_of_full_copy = earned * len(weights) / self._groups.in_train.sum()
+        lead_of_full_copy = np.maximum(earned, _TINY) * len(weights) / self._groups.in_train.sum()
         precision = lead_of_full_copy / self._groups.spread(points)
         leads = np.array([self._groups.difference(column) for column in points.T])
         shares = leads / lead_of_full_copy[:, None]

@@ -14,11 +14,6 @@ _ONE_LEARNER_IN = 3
 _TOP_SHARES = (0.01, 0.03, 0.1)
 
 
-def token_surprisal(real: Rows) -> np.ndarray:
-    uses = np.bincount(real.tokens.indices, minlength=real.tokens.shape[1])
-    return np.log(len(real) / np.maximum(uses, 1)).astype(np.float32)
-
-
 def _features(targets: Rows, synthetic: Rows, surprisal: np.ndarray) -> np.ndarray:
     """What the synthetic table shows of each target. A match counts for more if it is rare."""
     distinct = synthetic.take(np.unique(row_identities(synthetic.tokens), return_index=True)[1])
@@ -75,7 +70,7 @@ def membership(
     rows = groups.sample(most_rows, rng)
     notes = (Note("sampled_real", (len(rows), len(real))),) if len(rows) < len(real) else ()
     groups = groups.take(rows)
-    features = _features(real.take(rows), synthetic, token_surprisal(real))
+    features = _features(real.take(rows), synthetic, real.token_surprisal())
     if losses is not None:
         features = np.column_stack([features, losses[rows]])
     features = StandardScaler().fit_transform(features.astype(float))

@@ -25,6 +25,7 @@ class Neighbours:
     train: Nearest
     real: Nearest  # training and held-out rows together
     radius: np.ndarray  # mean distance to the closest distinct real rows: large where rows are rare
+    chance: np.ndarray  # of a real row being the query, if its cells were independent
     ties: sparse.csr_array  # queries × distinct real rows, marking all that are closest
 
 
@@ -47,6 +48,7 @@ class RealIndex:
         self.distinct_of_row = np.argsort(order)[inverse]
         self.copies = np.bincount(self.distinct_of_row)
         self._distinct = rows.take(first[order])
+        self._surprisal = rows.token_surprisal().astype(float)
         self._train_rows = int(trained.sum())
         # Among rows that tie, the one with the lowest hash is "the closest", whichever its table.
         self._hash_rank = order
@@ -73,6 +75,7 @@ class RealIndex:
             train=Nearest(train[:, 0], train[:, 1], train_row),
             real=Nearest(real[:, 0], real[:, 1], real_row),
             radius=real.mean(axis=1),
+            chance=np.exp(-(queries.tokens @ self._surprisal)),
             ties=sparse.csr_array(
                 (np.ones(len(column), bool), column, np.append(0, np.cumsum(ties))),
                 shape=(len(queries), len(self._distinct)),

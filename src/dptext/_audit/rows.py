@@ -40,6 +40,11 @@ class Rows:
             self, **{part.name: getattr(self, part.name)[index] for part in fields(self)}
         )
 
+    def token_surprisal(self) -> np.ndarray:
+        """Minus the log of the share of these rows that hold each token."""
+        uses = np.bincount(self.tokens.indices, minlength=self.tokens.shape[1])
+        return np.log(len(self) / np.maximum(uses, 1)).astype(np.float32)
+
     def overlaps(self, references: Self, weights: np.ndarray) -> Iterator[np.ndarray]:
         """The total weight of shared tokens, in blocks of these rows × all references."""
         by_token = references.tokens.tocsc()

@@ -1,7 +1,6 @@
 """What each measure reports, and the one rule that turns it into a verdict."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from math import nan
 from typing import NamedTuple
 
@@ -58,8 +57,7 @@ class Note(NamedTuple):
     values: tuple[object, ...] = ()
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     measure: str
     estimate: Estimate = Estimate()
     baseline: float = nan

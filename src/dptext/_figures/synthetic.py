@@ -1,5 +1,7 @@
 """The privacy-utility figure of the synthetic keyword rows."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -20,7 +22,7 @@ _WORDS = {
     "word_distance": both("Words", "単語"),
     "pair_distance": both("Word pairs", "単語の対"),
     "dashed": both("Dashed: real training rows", "破線：実データ（学習行）"),
-    "flagged": both("Risk in a repetition", "リスクありの回を含む"),
+    "flagged": both("Risk on some measure and repetition", "いずれかの指標・回でリスクあり"),
     "caption": both(
         "Points are means over repetitions; bands are their mean 95% intervals.",
         "点は繰り返しの平均、帯は95%区間の平均です。",
@@ -28,10 +30,14 @@ _WORDS = {
 }
 
 
+def _style(series: int) -> dict[str, Any]:
+    return {**series_style(series), "markersize": 5.5}
+
+
 def _sweep(axes: Axes, rows: pd.DataFrame, series: int, label: str) -> pd.Series:
     means = rows[rows["source"] == "generator"].groupby("epsilon")[["value", "low", "high"]].mean()
-    style = series_style(series)
-    axes.plot(means.index, means["value"], label=label, markersize=5, **style)
+    style = _style(series)
+    axes.plot(means.index, means["value"], label=label, **style)
     axes.fill_between(
         means.index, means["low"], means["high"], color=style["color"], alpha=0.15, linewidth=0
     )
@@ -50,11 +56,11 @@ def _trade_off(
     axes: Axes, table: pd.DataFrame, attack: pd.Series, utility: pd.Series, language: Language
 ) -> None:
     axes.plot(
-        attack, utility, label=SOURCES["generator"][language], markersize=5, **series_style(0)
+        attack, utility, label=SOURCES["generator"][language], **_style(0)
     )
     for epsilon in attack.index[[0, len(attack) // 2, -1]].unique() if len(attack) else []:
         point = attack[epsilon], utility[epsilon]
-        axes.annotate(f"ε = {epsilon:g}", point, (7, -9), textcoords="offset points", fontsize=8)
+        axes.annotate(f"ε = {epsilon:g}", point, (7, -6), textcoords="offset points", fontsize=8)
     for series, (source, rows) in enumerate(
         table[table["source"] != "generator"].groupby("source", sort=False), start=1
     ):
@@ -68,7 +74,7 @@ def _trade_off(
             values["utility_auc"],
             linestyle="none",
             label=f"{SOURCES[source][language]}: {VERDICTS[worst][language]}",
-            **series_style(series),
+            **_style(series),
         )
 
 
