@@ -65,3 +65,8 @@ def save_figure(figure: Figure, paths: Iterable[PathLike]) -> None:
     for path in paths:
         with atomic(path) as scratch:
             scratch.write_bytes(figure_bytes(figure, str(path).rsplit(".", 1)[-1]))
+
+
+def titles(axes: Axes, title: str, *small_print: str) -> None:
+    axes.figure.suptitle(title)
+    axes.set_title("\n".join(small_print), fontsize=8.5, color=GREY)

@@ -65,6 +65,8 @@ def gaussian_scale(epsilon: float, delta: float) -> float:
     zCDP adds up, so queries with scale `gaussian_scale / √share` are (ε, δ)-DP together when their
     shares sum to 1.
     """
+    # OpenDP's conversion overflows at a huge ε. Spending less than allowed is always safe.
+    epsilon = min(epsilon, 1000.0)
 
     def spent(scale: float) -> float:
         converted = combinators.make_zCDP_to_approxDP(gaussian_measurement(scale))

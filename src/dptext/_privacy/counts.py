@@ -1,15 +1,17 @@
 """Word selection, word counts and label totals. Neighbours add or remove one unit."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from dptext._privacy.accounting import laplace_scale, selection_threshold
 from dptext._privacy.contributions import BoundedCounts
 from dptext._privacy.noise import LaplaceNoise
 
-_TOTALS_SHARE = 0.1
+TOTALS_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,8 @@ def private_statistics(
     """Words and totals together, (ε, δ)-DP. An infinite ε gives the exact values."""
     if math.isinf(epsilon):
         return NoisyStatistics(bounded.words, bounded.counts, 0.0, 0.0, bounded.totals, 0.0)
-    words = private_words(bounded, epsilon * (1 - _TOTALS_SHARE), delta, noise)
-    totals, totals_scale = private_totals(bounded, epsilon * _TOTALS_SHARE, noise)
+    words = private_words(bounded, epsilon * (1 - TOTALS_SHARE), delta, noise)
+    totals, totals_scale = private_totals(bounded, epsilon * TOTALS_SHARE, noise)
     return NoisyStatistics(**vars(words), totals=totals, totals_scale=totals_scale)
 
 
@@ -67,9 +69,19 @@ def margin_95(scale: float) -> int:
     return max(0, math.ceil(scale * math.log(20) - 0.5))
 
 
-def noise_floor(noisy: NoisyWords) -> float:
-    """A level that, 95 times in 100, none of the selected words reaches by noise alone.
+def listed_words(noisy: NoisyWords, labels: Sequence[str]) -> pd.DataFrame:
+    """`label, word, count` for the counts that stand clear of the noise, largest first.
 
-    A word selected for one label has a count for every label; below this it is not listed.
+    A word selected for one label has a count for every label. In 95 draws of 100, noise alone lifts
+    none of a label's zeros over the floor used here.
     """
-    return min(noisy.threshold, noisy.scale * math.log(10 * max(len(noisy.words), 1)) + 0.5)
+    floor = min(noisy.threshold - 1, noisy.scale * math.log(10 * max(len(noisy.words), 1)) + 0.5)
+    label, word = np.nonzero(floor < noisy.counts.T)
+    order = np.lexsort((word, -noisy.counts[word, label], label))
+    return pd.DataFrame(
+        {
+            "label": [labels[code] for code in label[order]],
+            "word": [noisy.words[index] for index in word[order]],
+            "count": noisy.counts[word, label][order],
+        }
+    )

@@ -1,0 +1,11 @@
+# From this folder: conda env create -f environment.yml && conda activate dptext
+name: dptext
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      # Snakemake and everything else come from pyproject.toml.
+      - --editable .

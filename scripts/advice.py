@@ -1,0 +1,12 @@
+from dptext._study.advice import advice_table
+from dptext._study.overlap import overlap_table, read_top_draws
+from dptext._tables import read_csv, write_csv
+from dptext._workflow.job import job
+
+with job(snakemake) as params:
+    k, truth = params.targets["top_k"], read_csv(snakemake.input.truth)
+    draws = read_top_draws(snakemake.input.draws, k)
+    overlap = overlap_table(truth, draws, params.epsilons, params.repetitions, [k])
+    scores = read_csv(snakemake.input.scores)
+    advice = advice_table(overlap, scores, params.targets, params.classifier, params.shares)
+    write_csv(snakemake.output[0], advice)

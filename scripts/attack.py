@@ -1,0 +1,7 @@
+from dptext._attack.run import attack_table
+from dptext._tables import write_csv
+from dptext._workflow.job import job
+
+with job(snakemake) as params:
+    table = attack_table(params.epsilons, params.delta, params.trials, params.seed)
+    write_csv(snakemake.output[0], table)

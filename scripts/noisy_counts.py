@@ -1,0 +1,18 @@
+import pyarrow.parquet as pq
+
+from dptext._files import atomic
+from dptext._progress import log
+from dptext._rows import read_rows
+from dptext._study.cells import CellStore
+from dptext._study.noisy_counts import sweep
+from dptext._workflow.job import job
+
+with job(snakemake) as params:
+    log.info("Count noise: %s.", params.drawing["noise"])
+    rows, store = (
+        read_rows(snakemake.input.keywords, params.rows),
+        CellStore(snakemake.input.store[0]),
+    )
+    draws = sweep(rows, store, params.epsilons, params.repetitions, **params.drawing)
+    with atomic(snakemake.output[0]) as scratch:
+        pq.write_table(draws, scratch)

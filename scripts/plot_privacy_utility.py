@@ -1,0 +1,8 @@
+from dptext._figures.style import save_figure
+from dptext._figures.synthetic import privacy_utility_figure
+from dptext._tables import read_csv
+from dptext._workflow.job import job
+
+with job(snakemake) as params:
+    figure = privacy_utility_figure(read_csv(snakemake.input[0]), params.look["language"])
+    save_figure(figure, snakemake.output)

@@ -1,0 +1,12 @@
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+from dptext._keywords.blocks import tag_shard
+from dptext._workflow.job import job
+
+with job(snakemake) as params:
+    with pq.ParquetFile(snakemake.input.corpus) as corpus:
+        texts = corpus.read(["text"])["text"].to_pylist()
+    store, shard = Path(snakemake.input.store[0]), int(snakemake.wildcards.shard)
+    tag_shard(texts, store, shard, params.shards, params.tagger)

@@ -1,0 +1,37 @@
+"""The entry point: arguments in, a message and an exit code out."""
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from dptext._cli.parser import build_parser
+from dptext._errors import DptextError
+from dptext._progress import log
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = build_parser()
+    arguments, extra = parser.parse_known_args(argv)
+    if extra and arguments.command != "run":
+        parser.error(f"unrecognised arguments: {' '.join(extra)}")
+    log.handlers, log.propagate = [logging.StreamHandler()], False
+    log.setLevel(logging.INFO)
+    try:
+        if arguments.command == "run":
+            from dptext._cli.run import run
+
+            return run(arguments, extra)
+        from dptext._cli import commands
+
+        getattr(commands, arguments.command)(arguments)
+    except BrokenPipeError:  # as in `dptext keywords FILE | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (DptextError, OSError) as error:
+        print(f"dptext: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("dptext: interrupted", file=sys.stderr)
+        return 130
+    return 0

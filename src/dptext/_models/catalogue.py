@@ -1,0 +1,41 @@
+"""The models that each method offers, and what each one guarantees."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Entry:
+    # Import path of a function from a Split to a Fit. A path, so that a job imports one model only.
+    fitter: str
+    # The neighbouring relation; "" for a reference model without privacy.
+    neighbours: str = ""
+    uses_delta: bool = False
+
+
+_CATALOGUE = {
+    "article": {
+        "majority": Entry("dptext._models.references:majority"),
+        "gaussian_nb": Entry("dptext._models.article:gaussian_nb", "replace-one"),
+        "logistic_regression": Entry("dptext._models.article:logistic_regression", "replace-one"),
+    },
+    "corrected": {
+        "majority": Entry("dptext._models.references:majority"),
+        "keyword_logistic": Entry("dptext._models.references:keyword_logistic"),
+        "gaussian_nb": Entry("dptext._models.corrected:gaussian_nb", "replace-one", True),
+        "logistic_regression": Entry(
+            "dptext._models.corrected:logistic_regression", "replace-one", True
+        ),
+        "count_nb": Entry("dptext._models.count_nb:count_nb", "add/remove", True),
+        "vector_logistic": Entry(
+            "dptext._models.vector_logistic:vector_logistic", "add/remove", True
+        ),
+    },
+}
+BUILT_IN_NAMES = tuple(_CATALOGUE["corrected"])
+
+
+def find_model(method: str, name: str, factory: str | None) -> Entry | None:
+    """None if the model is not part of this method."""
+    if factory:
+        return Entry(f"dptext._models.{method}:from_factory", "unverified", method == "corrected")
+    return _CATALOGUE[method].get(name)

@@ -1,0 +1,59 @@
+"""The only step of a release that reads the data. Everything it returns is private."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from dptext._keywords.extract import extract
+from dptext._models.count_nb import naive_bayes
+from dptext._models.embedding import Embedding
+from dptext._privacy.counts import NoisyStatistics, private_statistics
+from dptext._privacy.logistic import Linear, private_logistic
+from dptext._privacy.mean import NoisyMean, private_mean
+from dptext._privacy.noise import Noise
+from dptext._release.recipe import Recipe
+from dptext._rows import check_vocabulary, join_keywords, make_rows
+
+
+@dataclass(frozen=True)
+class Measurements:
+    statistics: NoisyStatistics
+    classifier: Linear
+    mean: NoisyMean | None
+
+
+def prepare_measurements(
+    reviews: pd.DataFrame, recipe: Recipe, costs: dict[str, tuple[float, float]], workers: int
+) -> Callable[[Noise], Measurements]:
+    """Do the slow work that draws no noise. Calling the result spends `costs`."""
+    keywords = extract(reviews["text"], recipe.tagger, recipe.max_per_review, workers)  # type: ignore[arg-type]
+    check_vocabulary(keywords)
+    rows = make_rows(
+        join_keywords(reviews, keywords, recipe.labels),
+        method="corrected",
+        labels=recipe.labels,
+        max_per_review=recipe.max_per_review,
+        unit=recipe.unit,
+        max_words_per_author=recipe.max_words_per_unit,
+    )
+    bounded = rows.bounded_counts()
+    features = Embedding(rows.table["vector_rows"]) if "classifier" in costs else None
+    target = recipe.labels.index(recipe.target)
+
+    def measure(noise: Noise) -> Measurements:
+        statistics = private_statistics(bounded, *costs["counts"], noise)
+        if features is None:
+            classifier = naive_bayes(statistics, target)
+        else:
+            is_target = (rows.labels == target).astype(np.int64)
+            epsilon, delta = costs["classifier"]
+            classifier = private_logistic(features, is_target, rows.units, epsilon, delta, noise)
+        mean = None
+        if recipe.mean_bounds:
+            values, epsilon = reviews["value"].to_numpy(), costs["mean"][0]
+            mean = private_mean(values, rows.units, recipe.mean_bounds, epsilon, noise)
+        return Measurements(statistics, classifier, mean)
+
+    return measure

@@ -1,0 +1,103 @@
+"""Reviews reduced to what the mechanisms see: keywords, a label and a privacy unit."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from dptext._errors import DptextError
+from dptext._files import PathLike
+from dptext._privacy.contributions import BoundedCounts, bound_words
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    # Columns `words`, `label` and `unit` (codes), and where known `vector_rows` and `crowd`.
+    table: pa.Table
+    label_names: tuple[str, ...]
+    unit: str  # "author" or "review"
+    limit: int  # the most (word, label) pairs that a unit may add to the counts
+
+    def __len__(self) -> int:
+        return self.table.num_rows
+
+    @cached_property
+    def words(self) -> list[list[str]]:
+        # Each distinct word becomes one Python string, not one for every use.
+        lists = self.table["words"].combine_chunks()
+        encoded = lists.flatten().dictionary_encode()
+        flat = np.array(encoded.dictionary.to_pylist(), object)[encoded.indices.to_numpy()].tolist()
+        ends = np.cumsum(lists.value_lengths().to_numpy()).tolist()
+        return [flat[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+    @property
+    def labels(self) -> np.ndarray:
+        return self.table["label"].to_numpy()
+
+    @property
+    def units(self) -> np.ndarray:
+        return self.table["unit"].to_numpy()
+
+    def take(self, indices: np.ndarray) -> "Rows":
+        return Rows(self.table.take(indices), self.label_names, self.unit, self.limit)
+
+    def bounded_counts(self) -> BoundedCounts:
+        return bound_words(self.words, self.labels, self.units, len(self.label_names), self.limit)
+
+
+def privacy_unit(setting: str, has_authors: bool) -> str:
+    if setting == "author" and not has_authors:
+        raise DptextError(
+            "privacy.unit is `author`, but the data has no author column. Name one with "
+            "--author-column or datasets.<name>.author_column, or set privacy.unit to `review`."
+        )
+    return "author" if has_authors and setting != "review" else "review"
+
+
+def check_vocabulary(keywords: pa.Table) -> None:
+    if not any(len(chunk.flatten()) for chunk in keywords["corrected"].chunks):
+        raise DptextError(
+            "Empty vocabulary: no review holds a noun, verb, adjective, adverb or interjection. "
+            "Check the text column with `dptext check FILE --print`."
+        )
+
+
+def join_keywords(
+    reviews: pd.DataFrame, keywords: pa.Table, label_names: tuple[str, ...]
+) -> pa.Table:
+    """The keyword table with each review's label and author as codes, and without its text."""
+    codes = pd.Index(label_names).get_indexer(reviews["label"])
+    table = keywords.append_column("label", pa.array(codes, pa.int64()))
+    if "author" in reviews:
+        table = table.append_column("author", pa.array(pd.factorize(reviews["author"])[0]))
+    if "label_source" in reviews:
+        table = table.append_column("crowd", pa.array(reviews["label_source"] == "crowd"))
+    return table
+
+
+def make_rows(
+    table: pa.Table,
+    *,
+    method: str,
+    labels: tuple[str, ...],
+    max_per_review: int,
+    unit: str = "review",
+    max_words_per_author: int = 0,
+) -> Rows:
+    unit = privacy_unit(unit, "author" in table.column_names)
+    by_author = unit == "author"
+    columns = {
+        "words": table[method],
+        "label": table["label"],
+        "unit": table["author"] if by_author else np.arange(table.num_rows),
+        **{name: table[name] for name in ("vector_rows", "crowd") if name in table.column_names},
+    }
+    limit = max_words_per_author if by_author else max_per_review
+    return Rows(pa.table(columns).combine_chunks(), tuple(labels), unit, limit)
+
+
+def read_rows(path: PathLike, settings: dict) -> Rows:
+    return make_rows(pq.read_table(path), **settings)

@@ -1,0 +1,74 @@
+"""The smallest ε that meets the user's targets often enough."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dptext._privacy.counts import TOTALS_SHARE
+
+
+def _smallest(met: pd.Series, values: pd.Series, reliability: float) -> dict[str, float]:
+    """Both series are indexed by (epsilon, repetition). Without success, the best ε's figures."""
+    share = met.groupby("epsilon").mean()
+    mean = values.groupby("epsilon").mean()
+    enough = share.index[share >= reliability - 1e-9]
+    shown = enough.min() if len(enough) else mean.idxmax()
+    return {
+        "epsilon": enough.min() if len(enough) else math.nan,
+        "share_met": share[shown],
+        "mean": mean[shown],
+    }
+
+
+def advice_table(
+    overlap: pd.DataFrame,
+    classification: pd.DataFrame,
+    targets: dict[str, Any],
+    release_classifier: str,
+    release_shares: dict[str, float],
+) -> pd.DataFrame:
+    """`part, subject, epsilon, share_met, mean`, where an empty ε means that none is enough.
+
+    `overlap` is at the k of the targets. The parts `words`, `classifier` and `both` sum up the
+    `label` and `model` lines, and `release` is the total ε of a release that does as well.
+    """
+    cell, reliability = ["epsilon", "repetition"], targets["reliability"]
+
+    def line(part: str, subject: str, values: pd.Series, target: float) -> dict[str, Any]:
+        met = values >= target - 1e-9
+        return {"part": part, "subject": subject, **_smallest(met, values, reliability)}
+
+    lines = [
+        line("label", label, group.set_index(cell)["overlap"], targets["overlap"])
+        for label, group in overlap.groupby("label", sort=False)
+    ]
+    words = line("words", "", overlap.groupby(cell)["overlap"].min(), targets["overlap"])
+    private = classification[np.isfinite(classification["epsilon"])]
+    models = {
+        name: line("model", name, group.set_index(cell)[targets["metric"]], targets["quality"])
+        for name, group in private.groupby("model", sort=False)
+    }
+    lines += [words, *models.values()]
+    needs = [words["epsilon"]]
+    # A factory's guarantee is its author's claim, so it is listed but never recommended.
+    verified = private.loc[private["neighbours"] != "unverified", "model"].unique()
+    if len(verified):
+        best = min(
+            (models[name] for name in verified),
+            key=lambda model: (np.nan_to_num(model["epsilon"], nan=math.inf), -model["mean"]),
+        )
+        lines.append(best | {"part": "classifier"})
+        needs.append(best["epsilon"])
+    lines.append({"part": "both", "subject": "", "epsilon": np.max(needs)})
+    if release_classifier in models:
+        total = np.max(
+            [
+                words["epsilon"] / (release_shares["counts"] * (1 - TOTALS_SHARE)),
+                models[release_classifier]["epsilon"]
+                / release_shares.get("classifier", release_shares["counts"]),
+            ]
+        )
+        lines.append({"part": "release", "subject": release_classifier, "epsilon": total})
+    return pd.DataFrame(lines)

@@ -1,0 +1,37 @@
+"""The audit of synthetic rows over the ε grid."""
+
+import math
+from collections.abc import Sequence
+from functools import cache, partial
+from typing import Any
+
+import pandas as pd
+
+from dptext._progress import progress
+from dptext._rows import Rows
+from dptext._study.cells import CellStore
+from dptext._synthetic.study import SyntheticStudy
+
+_LEADING = ["measure", "value", "low", "high", "verdict"]
+
+
+def sweep(
+    rows: Rows, store: CellStore, epsilons: Sequence[float], repetitions: int, **settings: Any
+) -> pd.DataFrame:
+    @cache
+    def study() -> SyntheticStudy:
+        labels = [rows.label_names[code] for code in rows.labels]
+        reviews = pd.DataFrame({"label": labels, "words": rows.words, "unit": rows.units})
+        return SyntheticStudy(reviews, labels=rows.label_names, limit=rows.limit, **settings)
+
+    def cell(epsilon: float, repetition: int) -> pd.DataFrame:
+        if math.isinf(epsilon):
+            return study().audit_controls()
+        return study().audit_generator(epsilon, repetition)
+
+    cells = [(math.inf, 0), *((epsilon, n) for epsilon in epsilons for n in range(repetitions))]
+    table = pd.concat(
+        store.table(*key, partial(cell, *key)) for key in progress(cells, "Auditing synthetic rows")
+    )
+    table = table.assign(delta=settings["delta"], neighbours="add/remove", unit=rows.unit)
+    return table[[*_LEADING, *table.columns.drop(_LEADING)]]

@@ -1,0 +1,35 @@
+"""Finished cells of a sweep, kept so that a wider grid computes only what is new.
+
+The workflow empties a store whenever anything but the grid changes.
+"""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import pandas as pd
+
+from dptext._files import PathLike, write_text
+from dptext._tables import write_parquet
+
+
+class CellStore:
+    def __init__(self, folder: PathLike) -> None:
+        self._folder = Path(folder)
+
+    def _path(self, epsilon: float, repetition: int, ending: str) -> Path:
+        return self._folder / f"{float(epsilon)!r}" / f"{repetition}.{ending}"
+
+    def record(self, epsilon: float, repetition: int, compute: Callable[[], dict]) -> dict:
+        path = self._path(epsilon, repetition, "json")
+        if not path.exists():
+            write_text(path, json.dumps(compute()))
+        return json.loads(path.read_bytes())
+
+    def table(
+        self, epsilon: float, repetition: int, compute: Callable[[], pd.DataFrame]
+    ) -> pd.DataFrame:
+        path = self._path(epsilon, repetition, "parquet")
+        if not path.exists():
+            write_parquet(path, compute())
+        return pd.read_parquet(path)
