@@ -7,7 +7,7 @@ from itertools import product
 from dptext._errors import DptextError
 from dptext._input.grid import Grid
 from dptext._input.header import Hints
-from dptext._input.labels import is_usual_label
+from dptext._input.labels import is_label_like
 from dptext._input.settings import InputSettings, option
 from dptext._input.spelling import bare_key, column_key
 
@@ -53,7 +53,10 @@ _EXAMPLES = {
 _ALL_NAMES = frozenset().union(*(group for groups in USUAL_NAMES.values() for group in groups))
 _PERSONAL = re.compile("|".join(sorted(_names(_PERSON + " name 名前 氏名"))))
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
-_NAME_LIKE = re.compile(r"[^。、!?！？\n]{1,30}")
+# Short, and without the punctuation, particles or endings of a sentence.
+_NAME_LIKE = re.compile(r"[^。、!?！？\nがはをも]{1,30}(?<![いたすだねよんる])")
+# "投稿者（必須）" names the author, and "投稿者（年代）" does not.
+_AUTHOR_REMARK = re.compile(r"[^(]*(\((必須|任意|required|optional|id|匿名化|ハッシュ|hashed)\))?")
 
 
 def _given(settings: InputSettings, role: str) -> str | None:
@@ -82,12 +85,9 @@ class Columns:
         self._place = file_name + (f", row {grid.header_row}" if grid.header_row else "")
         # In a file without a header the "names" are a review, so they are quoted only on
         # evidence that they are names.
-        self._quotable = grid.header_row is None or (
-            not any(map(is_usual_label, grid.names))
-            and (
-                header_hints(settings).count_in(grid.names) > 0
-                or (len(grid.names) > 1 and all(map(_IDENTIFIER.fullmatch, grid.names)))
-            )
+        self._quotable = not any(map(is_label_like, grid.names)) and (
+            header_hints(settings).count_in(grid.names) > 0
+            or (len(grid.names) > 1 and all(map(_IDENTIFIER.fullmatch, grid.names)))
         )
 
     def shown(self, *positions: int) -> str:
@@ -95,7 +95,8 @@ class Columns:
 
     def _shown(self, position: int) -> str:
         name = self._names[position]
-        if not (self._quotable and _NAME_LIKE.fullmatch(name)):
+        usual = column_key(name) in _ALL_NAMES
+        if not (usual or (self._quotable and _NAME_LIKE.fullmatch(name))):
             return f"column {position + 1}"
         return repr(name) + (f" (column {position + 1})" if self._names.count(name) > 1 else "")
 
@@ -105,8 +106,13 @@ class Columns:
             return f"Check that this row holds the column names (columns: {count})."
         return f"The columns are {self.shown(*range(min(count, 40)))}{', …' * (count > 40)}."
 
-    def _matching(self, keys: frozenset[str]) -> list[int]:
-        return [position for position, name in enumerate(self._names) if bare_key(name) in keys]
+    def _matching(self, keys: frozenset[str], role: str) -> list[int]:
+        return [
+            position
+            for position, name in enumerate(self._names)
+            if bare_key(name) in keys
+            and (role != "author" or _AUTHOR_REMARK.fullmatch(column_key(name)))
+        ]
 
     def named(self, name: str, setting: str) -> int:
         """The position of the column that the user named with `setting`."""
@@ -149,7 +155,9 @@ class Columns:
         return {role: chosen[role] for role in roles if role in chosen}
 
     def _recognise(self, role: str, taken: set[int]) -> Choice | None:
-        groups = ([p for p in self._matching(keys) if p not in taken] for keys in USUAL_NAMES[role])
+        groups = (
+            [p for p in self._matching(keys, role) if p not in taken] for keys in USUAL_NAMES[role]
+        )
         ranked = [group for group in groups if group]
         if not ranked:
             return None

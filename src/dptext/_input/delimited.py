@@ -13,10 +13,12 @@ from dptext._errors import DptextError
 from dptext._input import limits
 from dptext._input.encoding import lines
 from dptext._input.grid import Grid, GridBuilder, Row, is_blank
-from dptext._input.header import SAMPLE_ROWS, Hints, find_header, header_note
+from dptext._input.header import SAMPLE_ROWS, Hints, find_header, title_warnings
 
 _DELIMITERS = {",": "comma", "\t": "tab", ";": "semicolon"}
 _LINE_BREAK = re.compile(r"[\r\n]+")
+# The comma of "5,000円" does not follow a rating of 5.
+_THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]{3}(?:,[0-9]{3})*[^0-9,])")
 _QUOTE_REMEDY = (
     'Enclose the whole cell in double quotes and write each quote inside it as "", or save the '
     "table as xlsx."
@@ -99,16 +101,19 @@ def _swallows_rows(cells: list[str], delimiter: str, seen: list[set[str]]) -> bo
     """Whether a cell runs from a stray quote in one row to a stray quote in a later one.
 
     That is valid CSV. It shows in the cell's first line ending, or its last line starting, with
-    values that the neighbouring columns hold in other rows.
+    values that the neighbouring columns hold in other rows, or in whole rows between the two.
     """
     for position, cell in enumerate(cells):
         if delimiter not in cell or len(parts := _LINE_BREAK.split(cell)) == 1:
             continue
-        first, last = parts[0].split(delimiter), parts[-1].split(delimiter)
+        first, *between, last = (_THOUSANDS.sub("", part).split(delimiter) for part in parts)
         after = len(cells) - position - 1
         if len(first) > after and len(last) > position:
             values = [*last[:position], "", *first[len(first) - after :]]
             if any(value.strip() in known for value, known in zip(values, seen, strict=False)):
+                return True
+            # Prose can hold a comma on each line, but hardly a tab.
+            if delimiter == "\t" and {len(line) for line in between} == {len(cells)}:
                 return True
     return False
 
@@ -154,9 +159,10 @@ def _read(path: Path, encoding: str, layout: _Layout) -> Grid:
         f"Format: {'TSV' if layout.delimiter == chr(9) else 'CSV'}",
         f"Encoding: {encoding.upper()}",
         f"Delimiter: {_DELIMITERS[layout.delimiter]}{quotes}",
-        header_note(layout.sample, layout.header_index),
+        f"Header: row {number}",
     ]
-    return builder.build(header[:width], notes, number if width else None)
+    warnings = title_warnings(layout.header_index)
+    return builder.build(header[:width], notes, number if width else None, warnings)
 
 
 def read_delimited(path: Path, encoding: str, hints: Hints) -> Grid:

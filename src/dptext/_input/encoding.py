@@ -17,6 +17,10 @@ _HIRAGANA = re.compile("[ぁ-ゖ]{2}")
 _NOT_CP932 = re.compile("[\x80\uf8f0-\uf8f3]")
 
 
+def _line_ends(data: bytes) -> int:
+    return data.count(b"\n") or data.count(b"\r")
+
+
 def _first_bad_line(path: Path, encoding: str) -> int | None:
     decoder = codecs.getincrementaldecoder(encoding)()
     line = 1
@@ -26,19 +30,21 @@ def _first_bad_line(path: Path, encoding: str) -> int | None:
             try:
                 text = decoder.decode(block, final=not block)
             except UnicodeDecodeError as error:
-                return line + error.object[: error.start].count(b"\n")
+                return line + _line_ends(error.object[: error.start])
             except UnicodeError:
                 return line
             if "\0" in text:
+                line += _line_ends(text.partition("\0")[0].encode())
                 raise DptextError(
-                    f"{path.name}: this is a binary or damaged file, not a table. Save it as CSV "
-                    f"(UTF-8) or xlsx, or name its encoding with {option('encoding', 'NAME')}."
+                    f"{path.name}, line {line}: there is a NUL character, so this is a binary or "
+                    "damaged file. Remove the character, save the table as CSV (UTF-8) or xlsx, "
+                    f"or name its encoding with {option('encoding', 'NAME')}."
                 )
             if encoding == "cp932" and (stray := _NOT_CP932.search(text)):
                 return line + text.count("\n", 0, stray.start())
             if not block:
                 return None
-            line += block.count(b"\n")
+            line += _line_ends(block)
 
 
 def _named(encoding: str, path: Path) -> str:

@@ -30,6 +30,8 @@ class Grid:
     numbers: np.ndarray
     notes: tuple[str, ...]
     header_row: int | None
+    # The notes that tell of anything left out, which every command shows.
+    warnings: tuple[str, ...]
 
 
 def cell_text(value: object) -> str:
@@ -57,7 +59,7 @@ def cell_text(value: object) -> str:
 
 
 def is_blank(cells: Sequence[str]) -> bool:
-    return not any(cell.strip(SPACE) for cell in cells)
+    return not "".join(cells).lstrip(SPACE)
 
 
 class GridBuilder:
@@ -95,19 +97,35 @@ class GridBuilder:
         self._numbers.append(np.asarray(numbers, dtype=np.int64)[filled])
 
     def build(
-        self, names: Sequence[str], notes: Sequence[str], header_row: int | None = None
+        self,
+        names: Sequence[str],
+        notes: Sequence[str],
+        header_row: int | None = None,
+        warnings: Sequence[str] = (),
     ) -> Grid:
         """A column without a name is called after its position, or dropped if it is empty."""
+        below = f" below the column names in row {header_row}" if header_row else ""
+        no_rows = DptextError(
+            f"{self._file_name}: the file has no rows of data{below}. It needs a row of column "
+            "names and at least one row under it."
+        )
         if not any(map(len, self._numbers)):
-            below = f" below the column names in row {header_row}" if header_row else ""
-            raise DptextError(
-                f"{self._file_name}: the file has no rows of data{below}. It needs a row of "
-                "column names and at least one row under it."
-            )
+            raise no_rows
+        numbers = np.concatenate(self._numbers)
+        # Exports joined end to end repeat their header. A lone name could be a review.
+        repeats = np.full(len(numbers), len(names) > 1 and header_row is not None)
         kept_names, columns = [], []
         for position, (name, chunks) in enumerate(zip(names, self._chunks, strict=True), start=1):
-            column = pa.chunked_array(chunks, TEXT)
-            if name.strip(SPACE) or pc.any(pc.not_equal(column, "")).as_py():
-                kept_names.append(name.strip(SPACE) or f"column {position}")
+            column, name = pa.chunked_array(chunks, TEXT), name.strip(SPACE)
+            if repeats.any():
+                repeats &= pc.equal(column, name).to_numpy()
+            if name or pc.any(pc.not_equal(column, "")).as_py():
+                kept_names.append(name or f"column {position}")
                 columns.append(column)
-        return Grid(kept_names, columns, np.concatenate(self._numbers), tuple(notes), header_row)
+        self._chunks.clear()
+        if repeats.all():
+            raise no_rows
+        if repeats.any():
+            warnings = [*warnings, f"Repeated header rows skipped: {repeats.sum():,}"]
+            columns, numbers = [column.filter(~repeats) for column in columns], numbers[~repeats]
+        return Grid(kept_names, columns, numbers, tuple(notes), header_row, tuple(warnings))

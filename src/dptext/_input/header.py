@@ -81,6 +81,5 @@ def find_header(sample: Sequence[Row], hints: Hints) -> int:
     return max((index for index in named if index < by_shape), default=by_shape)
 
 
-def header_note(sample: Sequence[Row], index: int) -> str:
-    titles = f" (title rows skipped above it: {index})" if index else ""
-    return f"Header: row {sample[index][0]}{titles}"
+def title_warnings(header_index: int) -> list[str]:
+    return [f"Title rows skipped above the header: {header_index}"] if header_index else []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from difflib import get_close_matches
 
 import pandas as pd
 
@@ -19,25 +20,32 @@ USUAL_LABELS = {value: label for label, values in _SPELLINGS.items() for value i
 
 _STARS = "'1=negative,2=negative,3=neutral,4=positive,5=positive'"
 _NUMBER = re.compile(r"-?[0-9]{1,3}(\.[0-9]{1,2})?|[★☆]{1,10}")
-_SHORT_WORD = re.compile(r"[\w -]{1,12}")
+_OTHER_CATEGORIES = (
+    *("mixed", "unknown", "other", "none", "null", "na", "n/a", "#n/a", "nan", "true", "false"),
+    *("yes", "no", "very positive", "very negative", "その他", "不明", "未分類", "混合", "未回答"),
+)
 _MOST_CATEGORIES = 12
 
 
-def is_usual_label(value: str) -> bool:
-    return value_key(value) in USUAL_LABELS
+def is_label_like(value: str) -> bool:
+    key = value_key(value)
+    return key in USUAL_LABELS or bool(_NUMBER.fullmatch(key))
 
 
-def _may_quote(value: str, keys: pd.Series, known: dict[str, str], text: str) -> bool:
+def _may_quote(key: str, settings: InputSettings) -> bool:
     """Whether the value is surely a category, and not a short review in the wrong column."""
-    if _NUMBER.fullmatch(value):
+    if _NUMBER.fullmatch(key) or key in _OTHER_CATEGORIES:
         return True
-    distinct = set(keys) - {""}
-    return (
-        len(distinct) <= _MOST_CATEGORIES
-        and all(key in known or _SHORT_WORD.fullmatch(key) for key in distinct)
-        and 2 * keys.isin(known).sum() >= len(keys)
-        and value_key(text) not in known
-    )
+    # A misspelt label.
+    names = [
+        *_SPELLINGS,
+        "ポジティブ",
+        "ネガティブ",
+        "ニュートラル",
+        *map(value_key, settings.label_set),
+    ]
+    close = get_close_matches(key[:100], names, cutoff=0.8)
+    return any(len(key) <= len(name) + 1 for name in close)
 
 
 def _ambiguous(place: str, cause: str, example: str) -> DptextError:
@@ -46,7 +54,7 @@ def _ambiguous(place: str, cause: str, example: str) -> DptextError:
 
 def _check_numbers(keys: pd.Series, place: Callable[[int], str], column: str) -> None:
     """Without a mapping, numbers must plainly be 1, 0 and -1."""
-    distinct = set(keys) - {""}
+    distinct = set(keys.unique()) - {""}
     numbers = sorted(key for key in distinct if _NUMBER.fullmatch(key))
     if others := [key for key in numbers if key not in USUAL_LABELS]:
         listed = ", ".join(numbers[:_MOST_CATEGORIES]) + ", …" * (len(numbers) > _MOST_CATEGORIES)
@@ -67,20 +75,23 @@ def _check_numbers(keys: pd.Series, place: Callable[[int], str], column: str) ->
 
 def to_labels(
     cells: pd.Series,
-    texts: pd.Series,
     settings: InputSettings,
     place: Callable[[int], str],
     column: str,
 ) -> pd.Series:
     """Each cell's label. `place` names the file and row at a position, for messages."""
-    keys = cells.map({cell: value_key(cell) for cell in cells.unique()})
+    codes, distinct = cells.factorize()
+    distinct_keys = distinct.map(value_key)
+    keys = pd.Series(distinct_keys.take(codes))
     if settings.labels:
-        known = {value_key(label): label for label in settings.label_set}
+        # A label stands for itself, unless it is a number: that may be a rating left unmapped.
+        named = {value_key(label): label for label in settings.label_set}
+        known = {key: label for key, label in named.items() if not _NUMBER.fullmatch(key)}
         known |= {value_key(value): label for value, label in settings.labels.items()}
     else:
         known = USUAL_LABELS
         _check_numbers(keys, place, column)
-    labels = keys.map(known)
+    labels = pd.Series(distinct_keys.map(known).take(codes))
     unknown = labels.isna()
     if not unknown.any():
         return labels.astype("str")
@@ -93,7 +104,7 @@ def to_labels(
             f"{(keys == '').sum():,}). Fill it in or delete the row, or choose another column "
             f"with {option('label_column', 'NAME')}."
         )
-    quoted = f" {key!r}" if _may_quote(key, keys, known, texts.iloc[first]) else ""
+    quoted = f" {key!r}" if _may_quote(key, settings) else ""
     expected = ", ".join(settings.labels or [*_SPELLINGS, "the same in Japanese", "or 1, 0, -1"])
     mapping = option("labels", "'VALUE=LABEL,...'")
     raise DptextError(

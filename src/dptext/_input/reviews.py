@@ -13,11 +13,12 @@ import pyarrow.compute as pc
 from dptext._errors import DptextError
 from dptext._files import PathLike
 from dptext._input import limits
+from dptext._input.authors import author_notes, check_authors
 from dptext._input.columns import Columns, header_hints
-from dptext._input.grid import TEXT, Grid
+from dptext._input.grid import TEXT
 from dptext._input.labels import to_labels
 from dptext._input.settings import InputSettings, option
-from dptext._input.spelling import clean_text
+from dptext._input.spelling import SPREADSHEET_ERRORS, UNCOMMON, clean_text
 from dptext._input.table import read_grid
 
 _DEFAULT_SETTINGS = InputSettings()
@@ -36,34 +37,21 @@ class Reviews:
     skipped: int
 
 
+def _clean(cells: pa.Array) -> pa.Array:
+    # The grid has trimmed each cell, so most need no work.
+    unusual = pc.match_substring_regex(cells, UNCOMMON)
+    cleaned = pa.array([clean_text(cell) for cell in cells.filter(unusual).to_pylist()], TEXT)
+    return pc.replace_with_mask(cells, unusual, cleaned)
+
+
 def _cleaned(chunks: list[pa.Array], kept: np.ndarray) -> pd.Series:
     """The kept cells, normalised. Empties `chunks` as it goes, so no text is held twice."""
     cleaned, start = [], 0
     while chunks:
         chunk = chunks.pop(0)
-        cells = chunk.filter(kept[start : start + len(chunk)]).to_pylist()
-        cleaned.append(pa.array([clean_text(cell) for cell in cells], TEXT))
+        cleaned.append(_clean(chunk.filter(kept[start : start + len(chunk)])))
         start += len(chunk)
     return pd.Series(pd.array(pa.chunked_array(cleaned, TEXT), dtype="str"))
-
-
-def _repeats_of_header(grid: Grid) -> np.ndarray:
-    """Rows that are the header again, as in exports joined end to end."""
-    repeats = np.full(len(grid.numbers), len(grid.names) > 1 and grid.header_row is not None)
-    for name, column in zip(grid.names, grid.columns, strict=True):
-        repeats &= pc.equal(column, name).to_numpy()
-    return repeats
-
-
-def _check_authors(authors: pd.Series, place: Callable[[int], str], column: str) -> None:
-    missing = authors == ""
-    if missing.any():
-        raise DptextError(
-            f"{place(int(missing.argmax()))}: the author in {column} is missing (rows without "
-            f"one: {missing.sum():,}), so this person's reviews cannot be protected together. "
-            f"Fill it in, choose another column with {option('author_column', 'NAME')}, or "
-            f"protect single reviews only with {option('ignore_author')}."
-        )
 
 
 def _to_values(cells: pd.Series, place: Callable[[int], str], column: str) -> pd.Series:
@@ -82,10 +70,7 @@ def _to_values(cells: pd.Series, place: Callable[[int], str], column: str) -> pd
     return values
 
 
-def _author_note(table: pd.DataFrame, settings: InputSettings, suspects: str) -> str:
-    if "author" in table:
-        counts = table["author"].value_counts()
-        return f"Authors: {len(counts):,} (most reviews by one: {counts.max():,})"
+def _no_author_note(settings: InputSettings, suspects: str) -> str:
     consequence = "so single reviews are protected, not people"
     if settings.ignore_author:
         return f"Authors: ignored as asked, {consequence}"
@@ -118,15 +103,14 @@ def read_reviews(
     if ignored:
         notes.append(f"Columns ignored: {columns.shown(*ignored)}")
 
-    repeats = _repeats_of_header(grid)
     is_empty = pc.equal(grid.columns[positions["text"]], "").to_numpy()
-    kept = ~is_empty & ~repeats
+    kept = ~is_empty
     if not kept.any():
         raise DptextError(
             f"{file.name}: every review in {shown['text']} is empty. Choose the column that "
             f"holds the text with {option('text_column', 'NAME')}."
         )
-    table = pd.DataFrame({"row": np.cumsum(~repeats)[kept]})
+    table = pd.DataFrame({"row": np.flatnonzero(kept) + 1})
     chunks = {role: grid.columns[position].chunks for role, position in positions.items()}
     grid.columns.clear()
     for role in positions:
@@ -141,17 +125,23 @@ def read_reviews(
 
     notes.append(f"Reviews: {len(table):,}")
     if labelled:
-        table["label"] = to_labels(table["label"], table["text"], settings, place, shown["label"])
-        if "author" in table:
-            _check_authors(table["author"], place, shown["author"])
+        table["label"] = to_labels(table["label"], settings, place, shown["label"])
         counts = table["label"].value_counts()
         per_label = (f"{label} {counts.get(label, 0):,}" for label in settings.label_set)
         notes.append(f"Labels: {', '.join(per_label)}")
-        notes.append(_author_note(table, settings, columns.shown(*columns.personal(ignored))))
+        if "author" in table:
+            check_authors(table["author"], place, shown["author"])
+            notes.extend(author_notes(table["author"]))
+        else:
+            notes.append(_no_author_note(settings, columns.shown(*columns.personal(ignored))))
     if value_column is not None:
         table["value"] = _to_values(table["value"], place, shown["value"])
-    if repeats.any():
-        notes.append(f"Repeated header rows skipped: {repeats.sum():,}")
+    if len(lost := numbers[table["text"].isin(SPREADSHEET_ERRORS)]):
+        notes.append(
+            f"Warning: reviews that a spreadsheet has replaced by an error such as #NAME?: "
+            f"{len(lost):,} (the first in row {lost[0]}). Export them again as text"
+        )
+    notes.extend(grid.warnings)
     empty = grid.numbers[is_empty]
     first_empty = f" (the first in row {empty[0]})" if len(empty) else ""
     notes.append(f"Empty reviews skipped: {len(empty):,}{first_empty}")

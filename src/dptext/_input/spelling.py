@@ -6,12 +6,17 @@ import unicodedata
 # What str.strip removes, with the zero-width space, a stray byte-order mark and DOS's end mark.
 SPACE = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\ufeff\x1a"
 
+# "#N/A" is left out, since a person may type it.
+SPREADSHEET_ERRORS = ("#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!")
+# Text without a match is left as it is by NFKC. Both Python and Arrow read this pattern.
+UNCOMMON = "[^\n -~、。「」ぁ-ゖァ-ヺー一-鿿]"
+
 _SEPARATORS = re.compile(f"[{SPACE}_-]+")
 _DECORATION = re.compile(r"\.|(?<=.)\([^()]*\)$")
 _WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,18})(?:\.0*)?")
 _DECIMAL = re.compile(r"[+-]?[0-9]{0,18}\.[0-9]{1,18}")
 _LINE_END = re.compile(r"\r\r\n|\r\n?")
-_UNCOMMON_RUN = re.compile("[^\n -~、。「」ぁ-ゖァ-ヺー一-鿿]+")
+_UNCOMMON_RUN = re.compile(f"{UNCOMMON}+")
 
 
 def _nfkc(text: str) -> str:

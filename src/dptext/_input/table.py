@@ -17,8 +17,7 @@ from dptext._input.parquet import read_parquet
 from dptext._input.settings import option
 from dptext._input.spelling import SPACE, column_key
 from dptext._input.workbook import read_workbook
-
-__all__ = ["column_key", "read_grid", "read_table"]
+from dptext._progress import log
 
 _FORMATS = "CSV, TSV, xlsx, JSON Lines or Parquet"
 _COMPRESSED = "a compressed file. Unpack it first"
@@ -98,6 +97,8 @@ def read_table(
                 f"{file.name}{row}: columns {first} and {position} have the same name. Rename or "
                 "delete one of them, or add a row of column names if the file has none."
             )
+    for warning in grid.warnings:
+        log.warning("%s: %s", file.name, warning)
     cells = {
         name: pd.array(column, dtype="str")
         for name, column in zip(grid.names, grid.columns, strict=True)

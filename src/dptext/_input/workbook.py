@@ -1,11 +1,11 @@
 """Excel workbooks (xlsx)."""
 
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 
 from python_calamine import (
     CalamineError,
@@ -16,76 +16,37 @@ from python_calamine import (
 )
 
 from dptext._errors import DptextError
-from dptext._input import limits
 from dptext._input.grid import Grid, GridBuilder, Row, cell_text, is_blank
-from dptext._input.header import SAMPLE_ROWS, Hints, find_header, header_note
+from dptext._input.header import SAMPLE_ROWS, Hints, find_header, title_warnings
 from dptext._input.settings import option
+from dptext._input.sheet_xml import LostCells, check_size, lost_cells
 from dptext._input.spelling import column_key
 
-_BLOCK = 1 << 22
-_FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})([0-9]{1,10})"[^>/]*>')
-_SHARED_USE = re.compile(rb' t="s"[^>/]*>\s*<(?:\w+:)?v>([0-9]{1,10})<')
-_SHARED_START = re.compile(rb"<(?:\w+:)?si[ />]")
-_CELL_END = re.compile(rb".*</(?:\w+:)?(?:c|si)>", re.DOTALL)
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    RuntimeError,
+    KeyError,
+    ParseError,
+)
 
 
-def _pieces(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
-    """The member's XML, cut between cells."""
-    rest = b""
-    with archive.open(member) as file:
-        while block := file.read(_BLOCK):
-            whole = _CELL_END.match(block)
-            end = whole.end() if whole else len(block)
-            yield rest + block[:end]
-            rest = block[end:]
-    yield rest
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _check_size(path: Path) -> None:
-    """Refuse a small file that would fill the memory, before calamine loads a sheet whole.
-
-    It allocates the full rectangle around the cells, and a copy of a shared string at each use.
-    """
-    with zipfile.ZipFile(path) as archive:
-        members = archive.namelist()
-        if not any(member.lower().endswith("workbook.xml") for member in members):
-            raise DptextError(
-                f"{path.name}: this is a zip archive or another kind of document, not an xlsx "
-                "workbook. Unpack it, or save the table as xlsx or CSV."
-            )
-        size = sum(member.file_size for member in archive.infolist())
-        limits.check_bytes(size, path.name, unpacked=True)
-        shared: list[int] = []
-        for member in (m for m in members if m.lower().endswith("sharedstrings.xml")):
-            for piece in _pieces(archive, member):
-                continued, *strings = _SHARED_START.split(piece)
-                if shared:
-                    shared[-1] += len(continued)
-                shared.extend(map(len, strings))
-        size -= sum(shared)
-        for member in (m for m in members if "worksheets/" in m.lower()):
-            rows = columns = 0
-            for piece in _pieces(archive, member):
-                if cells := _FILLED_CELL.findall(piece):
-                    letters, numbers = map(set, zip(*cells, strict=True))
-                    rows = max(rows, *map(int, numbers))
-                    columns = max(columns, *map(_column_number, letters))
-                uses = map(int, _SHARED_USE.findall(piece))
-                size += sum(shared[use] for use in uses if use < len(shared))
-                limits.check_shape(rows, columns, path.name)
-                limits.check_bytes(size, path.name, unpacked=True)
-
-
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    if sheet.start is not None:
-        for number, values in enumerate(sheet.iter_rows(), start=1):
-            cells = [value if type(value) is str else cell_text(value) for value in values]
-            if not is_blank(cells):
-                yield number, cells
+def _rows(sheet: CalamineSheet, lost: LostCells | None = None) -> Iterator[Row]:
+    if sheet.start is None or sheet.end is None:
+        return
+    lost = lost or {}
+    # calamine starts at the first row, but at the first column that is in use.
+    first_column = sheet.start[1] + 1
+    beyond = ([""] * sheet.width for _ in range(sheet.end[0] + 1, max(lost, default=0)))
+    for number, values in enumerate(chain(sheet.iter_rows(), beyond), start=1):
+        cells = [value if type(value) is str else cell_text(value) for value in values]
+        for column, text in lost.get(number, ()):
+            if 0 <= column - first_column < len(cells):
+                cells[column - first_column] = text
+        if not is_blank(cells):
+            yield number, cells
 
 
 def _choose_sheet(
@@ -124,17 +85,18 @@ def _choose_sheet(
 
 def read_workbook(path: Path, sheet: str | None, hints: Hints) -> Grid:
     try:
-        _check_size(path)
+        check_size(path)
         # Given a path, calamine would go by its extension.
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             chosen = _choose_sheet(book, sheet, hints, path.name)
             others = ", ".join(repr(name) for name in book.sheet_names if name != chosen.name)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        lost = lost_cells(path, chosen.name)
+    except _DAMAGE:
         raise DptextError(
             f"{path.name}: the workbook is damaged, cut short or encrypted. Download it again, "
             "or open it in Excel and save it as xlsx without a password."
         ) from None
-    sample = list(islice(_rows(chosen), SAMPLE_ROWS))
+    sample = list(islice(_rows(chosen, lost), SAMPLE_ROWS))
     if not sample:
         raise DptextError(
             f"{path.name}: the sheet {chosen.name!r} is empty. Choose another with "
@@ -142,7 +104,14 @@ def read_workbook(path: Path, sheet: str | None, hints: Hints) -> Grid:
         )
     index = find_header(sample, hints)
     builder = GridBuilder(path.name)
-    builder.add_rows(islice(_rows(chosen), index + 1, None))
+    builder.add_rows(islice(_rows(chosen, lost), index + 1, None))
     sheet_note = f"Sheet: {chosen.name!r}" + (f" (not read: {others})" if others else "")
     number, names = sample[index]
-    return builder.build(names, ["Format: xlsx", sheet_note, header_note(sample, index)], number)
+    notes = ["Format: xlsx", sheet_note, f"Header: row {number}"]
+    warnings = title_warnings(index)
+    if rows := sorted(row for row in lost if row > number):
+        warnings.append(
+            f"Rows with an error value or a formula that has no saved result, read as written: "
+            f"{len(rows):,} (the first is row {rows[0]})"
+        )
+    return builder.build(names, notes, number, warnings)

@@ -1,0 +1,84 @@
+import csv
+import io
+import json
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from dptext._errors import DptextError
+from dptext._input.reviews import read_reviews
+from dptext._input.settings import InputSettings
+
+
+class Files:
+    """Writes rows in each format, and reads them back as reviews."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def raw(self, content, name="reviews.csv"):
+        path = self.folder / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def csv(self, rows, name="reviews.csv", encoding="utf-8", **dialect):
+        text = io.StringIO(newline="")
+        csv.writer(text, **dialect).writerows(rows)
+        return self.raw(text.getvalue().encode(encoding), name)
+
+    def tsv(self, rows):
+        return self.csv(rows, "reviews.tsv", delimiter="\t")
+
+    def jsonl(self, rows):
+        lines = (json.dumps(dict(zip(rows[0], row, strict=True))) + "\n" for row in rows[1:])
+        return self.raw("".join(lines), "reviews.jsonl")
+
+    def parquet(self, rows):
+        path = self.folder / "reviews.parquet"
+        columns = [pa.array(column) for column in zip(*rows[1:], strict=True)]
+        pq.write_table(pa.table(columns, names=rows[0]), path)
+        return path
+
+    def xlsx(self, rows):
+        return self.workbook({"Sheet1": rows})
+
+    def workbook(self, sheets, hidden=()):
+        book = openpyxl.Workbook()
+        book.remove(book.active)
+        for title, rows in sheets.items():
+            sheet = book.create_sheet(title)
+            sheet.sheet_state = "hidden" if title in hidden else "visible"
+            for row in rows:
+                sheet.append(row)
+        book.save(self.folder / "reviews.xlsx")
+        return self.folder / "reviews.xlsx"
+
+    def read(self, source, labelled=True, value_column=None, **settings):
+        """`source` is a path, or the text of a CSV file."""
+        path = self.raw(source) if isinstance(source, str | bytes) else source
+        return read_reviews(
+            path, InputSettings(**settings), labelled=labelled, value_column=value_column
+        )
+
+    def rows(self, source, **settings):
+        return self.read(source, **settings).table.drop(columns="row").to_numpy().tolist()
+
+    def notes(self, source, **settings):
+        return "\n".join(self.read(source, **settings).notes)
+
+    def refusal(self, source, **settings):
+        with pytest.raises(DptextError) as caught:
+            self.read(source, **settings)
+        return str(caught.value)
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    return Files(tmp_path_factory.mktemp("クチコミ files"))
+
+
+@pytest.fixture(params=["csv", "tsv", "xlsx", "jsonl", "parquet"])
+def write(request, files):
+    return getattr(files, request.param)

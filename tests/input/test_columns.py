@@ -1,0 +1,94 @@
+import pytest
+
+ROW = "良い宿,positive,007\n"
+CLEAN = [["良い宿", "positive", "007"]]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "review,sentiment,user_id",
+        "Text,Label,Author",
+        "reviewText,polarity,reviewerID",
+        "クチコミ,感情,投稿者",
+        "本文,評価,会員番号",
+        "ｸﾁｺﾐ 本文,ラベル,ユーザーＩＤ",
+        "口コミ（必須）,総合評価,ニックネーム（必須）",
+    ],
+)
+def test_usual_names(files, header):
+    assert files.rows(f"{header}\n{ROW}") == CLEAN
+
+
+def test_given_names(files):
+    names = {"text_column": "Q 1", "label_column": "判定", "author_column": "pid"}
+    assert files.rows(f"調査の結果\nq1,判定,PID\n{ROW}", **names) == CLEAN
+
+
+def test_the_more_telling_name_wins_and_says_so(files):
+    text = "text,rating,sentiment,投稿者,user_id\n良い宿,1,positive,太郎,007\n"
+    assert files.rows(text) == CLEAN
+    assert "'sentiment', preferred to 'rating'" in files.notes(text)
+    assert "'user_id', preferred to '投稿者'" in files.notes(text)
+
+
+@pytest.mark.parametrize(
+    ("header", "role"),
+    [
+        ("review,本文,label", "text"),
+        ("text,label,感情", "label"),
+        ("text,label,user_id,会員ID", "author"),
+    ],
+)
+def test_two_candidates_are_refused(files, header, role):
+    message = files.refusal(f"{header}\n{','.join('1' * len(header.split(',')))}\n")
+    assert f"reviews.csv, row 1: more than one column could be the {role} column" in message
+    assert f"--{role}-column NAME" in message
+
+
+def test_a_given_name_settles_two_candidates(files):
+    assert files.rows("review,本文,label\n題,良い宿,1\n", text_column="本文")[0][0] == "良い宿"
+
+
+@pytest.mark.parametrize(
+    ("header", "settings", "cause"),
+    [
+        ("q1,label,author", {}, "no text column"),
+        ("text,q2,author", {}, "The columns are 'text', 'q2', 'author'"),
+        ("text,label,author", {"author_column": "pid"}, "no column named 'pid'"),
+        ("text,label,text", {}, "Rename or delete all but one"),
+        ("q,label,q", {"text_column": "q"}, "columns 1 and 3 are both named"),
+        ("q,label,author", {"text_column": "q", "author_column": "q"}, "cannot be both"),
+    ],
+)
+def test_columns_that_cannot_be_chosen(files, header, settings, cause):
+    assert cause in files.refusal(f"{header}\n{ROW}", **settings)
+
+
+@pytest.mark.parametrize("name", ["投稿者（年代）", "宿泊者(人数)", "user_age", "id"])
+def test_a_column_about_the_author_is_not_the_author(files, name):
+    reviews = files.read(f"text,label,{name}\n{ROW}")
+    assert "author" not in reviews.table
+    assert "single reviews are protected, not people" in "\n".join(reviews.notes)
+
+
+def test_unlabelled_reading_looks_at_the_text_only(files):
+    assert files.rows("text,label,author\n良い宿,?,\n", labelled=False) == [["良い宿"]]
+    assert files.rows("本文\n良い宿\n悪い宿\n", labelled=False) == [["良い宿"], ["悪い宿"]]
+
+
+def test_a_numeric_column(files):
+    text = "text,label,点\n良い,1,４.5\n悪い,-1,−2\n普通,0,\n"
+    values = files.read(text, value_column="点").table["value"]
+    assert list(values[:2]) == [4.5, -2] and values.isna()[2]
+
+
+def test_the_rating_can_be_both_label_and_value(files):
+    settings = {"labels": {5: "good", 1: "bad"}, "value_column": "rating"}
+    assert files.rows("text,rating\n良い,5\n", **settings) == [["良い", "good", 5.0]]
+
+
+@pytest.mark.parametrize("cell", ['"1,200"', "4点", "inf", "nan", "1e999"])
+def test_a_value_that_is_no_finite_number_is_refused(files, cell):
+    message = files.refusal(f"text,label,点\n良い,1,3\n悪い,-1,{cell}\n", value_column="点")
+    assert "row 3: the value in '点' is not a finite number" in message

@@ -1,0 +1,60 @@
+import openpyxl
+import pytest
+
+from dptext._input import limits
+
+ROWS = [["text", "label"], *[["良い宿でした" * 20, "positive"]] * 50]
+
+
+def test_the_docs_state_the_limits(checkout):
+    page = (checkout / "docs" / "input.md").read_text("utf-8")
+    stated = [value for name, value in vars(limits).items() if name.startswith("MAX_")]
+    assert stated and all(f"| {value:,} " in page for value in stated)
+
+
+def test_a_huge_file_is_refused_unread(files):
+    with (path := files.folder / "huge.csv").open("wb") as file:
+        file.truncate(limits.MAX_BYTES + 1)
+    assert "more than the limit of 2,000,000,000 bytes" in files.refusal(path)
+    path.unlink()
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "parquet"])
+def test_the_unpacked_size_counts(files, monkeypatch, kind):
+    path = getattr(files, kind)(ROWS)
+    monkeypatch.setattr(limits, "MAX_BYTES", path.stat().st_size + 1000)
+    assert "unpacks to more than the limit" in files.refusal(path)
+
+
+def test_the_longest_cell(files, write, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CELL_CHARACTERS", 120)
+    assert len(files.rows(write(ROWS))) == 50
+    message = files.refusal(write([*ROWS, ["あ" * 121, "positive"]]))
+    assert "a cell is longer than the limit of 120" in message and ", row 5" in message
+
+
+def test_a_cell_that_cleaning_makes_too_long(files, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CELL_CHARACTERS", 10)
+    assert "row 2: a cell is longer" in files.refusal("text,label\n㍿㍿㍿,1\n")
+
+
+def test_the_number_of_cells(files, write, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CELLS", 99)
+    assert "and 99 cells" in files.refusal(write(ROWS))
+
+
+def test_the_number_of_columns(files):
+    names = ["text", "label", *(f"q{n}" for n in range(limits.MAX_COLUMNS))]
+    assert "2,002 columns" in files.refusal(files.csv([names, ["1"] * len(names)]))
+
+
+def test_the_longest_line(files, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_LINE_CHARACTERS", 100)
+    assert "line 2: the line is longer" in files.refusal(files.csv(ROWS))
+
+
+def test_a_stray_cell_far_from_the_table(files):
+    book = openpyxl.load_workbook(path := files.xlsx(ROWS))
+    book.active["XFD1048576"] = "x"
+    book.save(path)
+    assert "stray cell far from the table" in files.refusal(path)
