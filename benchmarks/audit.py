@@ -64,7 +64,8 @@ def main() -> int:
         seconds = time.monotonic() - start
 
     print(table[["measure", "value", "excess", "verdict", "note"]].to_string(index=False))
-    print(f"{rows:,} rows × 20 columns: {seconds:.0f} s, {cpu_seconds:.0f} CPU s, {peak / 1e9:.2f} GB")
+    cost = f"{seconds:.0f} s, {cpu_seconds:.0f} CPU s, {peak / 1e9:.2f} GB"
+    print(f"{rows:,} rows × 20 columns: {cost}")
     caught = "risk" in set(table.loc[table["measure"].isin(["dcr", "membership"]), "verdict"])
     return 0 if caught and seconds < TARGET_SECONDS and peak < TARGET_BYTES else 1
 

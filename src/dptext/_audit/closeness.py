@@ -20,6 +20,8 @@ from dptext._audit.verdicts import DOUBT_LEVEL, Estimate, Finding, Note
 _SHORTLIST_GROWTH = 4
 # An exact match gets half weight if luck would produce it this often.
 _LUCK = 0.05
+# With a larger standard error than this, a tenth of copied rows may not reach the usual level.
+_FAINT_ERROR = 0.02
 _TINY = 1e-12
 
 
@@ -88,7 +90,7 @@ class Closeness:
         notes = (*(sampled if len(rows) < len(synthetic) else []), *self._notes)
         found = self._index.search(synthetic.take(rows))
         for measure in self._measures:
-            excess, p_value = self._copied_share(measure, found, rng)
+            excess, p_value, error = self._copied_share(measure, found, rng)
             yield Finding(
                 measure.name,
                 measure.summary(measure.to_train(found)),
@@ -96,6 +98,7 @@ class Closeness:
                 excess,
                 p_value,
                 notes,
+                faint=measure.name == "dcr" and error > _FAINT_ERROR,
             )
 
     def _shares(self, ties: sparse.csr_array) -> np.ndarray:
@@ -129,8 +132,9 @@ class Closeness:
 
     def _copied_share(
         self, measure: _Measure, found: Neighbours, rng: np.random.Generator
-    ) -> tuple[Estimate, float]:
-        """The share of copied rows that would explain the training rows' lead, and its p-value."""
+    ) -> tuple[Estimate, float, float]:
+        """The share of copied rows that would explain the training rows' lead, its p-value, and
+        the smallest standard error that these tables allow it."""
         weights, probe_weights = self._shortlists(measure, found)
         points = found.ties.T @ (weights * self._shares(found.ties)[:, None])
         # One row repeated a thousand times is one piece of evidence.
@@ -142,8 +146,8 @@ class Closeness:
         # earn makes the interval wide, and the verdict inconclusive, where ties would hide copies.
         earned = (probe_weights * self._shares(self._probes.ties)[:, None]).mean(axis=0)
         lead_of_full_copy = np.maximum(earned, _TINY) * len(weights) / self._groups.in_train.sum()
-        precision = lead_of_full_copy / self._groups.spread(points)
+        errors = self._groups.blind_error(points) / lead_of_full_copy
         leads = np.array([self._groups.difference(column) for column in points.T])
         shares = leads / lead_of_full_copy[:, None]
-        best = shares[:, 1].argmax() if p_value <= DOUBT_LEVEL else precision.argmax()
-        return Estimate(*shares[best]).clipped(-1, 1), p_value
+        best = shares[:, 1].argmax() if p_value <= DOUBT_LEVEL else errors.argmin()
+        return Estimate(*shares[best]).clipped(-1, 1), p_value, float(errors.min())

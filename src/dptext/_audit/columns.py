@@ -1,7 +1,7 @@
 """Works out from a column's text whether it holds numbers, categories, ids or free text."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -85,7 +85,8 @@ def _kind(
         return "counter" if apart else plain
     # Numbering that runs on, or starts again in each file, says where a row was put, not whose it
     # is. A synthetic table numbered from 1 would seem to reuse the training ids.
-    return "counter" if moved_on or not _nearly_distinct(np.concatenate(sides)) else "identifier"
+    restarts = len(np.intersect1d(*sides)) > min(map(len, sides)) / 2
+    return "counter" if moved_on or restarts else "identifier"
 
 
 def read_column(name: str, train: pd.Series, holdout: pd.Series, synthetic: pd.Series) -> Column:
@@ -110,6 +111,16 @@ def read_column(name: str, train: pd.Series, holdout: pd.Series, synthetic: pd.S
     codes = codes[spelling]
     kind = _kind(plain, codes, numbers, slice(len(train)), slice(len(train), real))
     return Column(name, kind, codes, numbers)
+
+
+def read_author_column(
+    name: str, train: pd.Series, holdout: pd.Series, synthetic: pd.Series
+) -> Column:
+    """Authors are ids however often they repeat: a synthetic table must not reuse them."""
+    column = read_column(name, train, holdout, synthetic)
+    sides = np.split(column.codes, [len(train), len(train) + len(holdout)])[:2]
+    moved_on = _order_differs(*(np.unique(side[side >= 0]) for side in sides))
+    return replace(column, kind="counter" if moved_on else "identifier")
 
 
 def drifts(column: Column, train: np.ndarray, holdout: np.ndarray) -> bool:

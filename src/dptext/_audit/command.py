@@ -7,10 +7,11 @@ import pandas as pd
 
 from dptext._audit.page import render_page
 from dptext._audit.tables import audit_tables
-from dptext._audit.wording import Language
+from dptext._audit.wording import Language, note_text
 from dptext._errors import DptextError
 from dptext._files import PathLike, write_text
 from dptext._input.table import read_table
+from dptext._progress import log
 from dptext._tables import write_csv
 
 
@@ -44,6 +45,8 @@ def audit_files(
         seed=seed,
         language=language,
     )
+    for warning in audit.warnings:
+        log.warning("%s", note_text(*warning, language))
     page = render_page(audit, [path.name for path in inputs], seed, language)
     write_csv(table_path, audit.measures)
     write_text(page_path, page)

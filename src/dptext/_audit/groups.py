@@ -77,11 +77,11 @@ class Groups:
         value, half = sides[0].mean() - sides[1].mean(), Z * np.sqrt(variance)
         return Estimate(value, value - half, value + half)
 
-    def spread(self, scores: np.ndarray) -> np.ndarray:
-        """What the width of `difference` is proportional to, judged without knowing the tables."""
-        means = self._averager @ scores
-        fewest = min(self.train_people, self.holdout_people)
-        return np.sqrt(means.var(axis=0) + _IMAGINED_EVENTS / fewest)
+    def blind_error(self, scores: np.ndarray) -> np.ndarray:
+        """The standard error of each column's `difference`, without looking at who is where."""
+        variance = (self._averager @ scores).var(axis=0)
+        sizes = self.train_people, self.holdout_people
+        return np.sqrt(sum((variance + _IMAGINED_EVENTS / size) / size for size in sizes))
 
     def p_value(self, scores: np.ndarray, rng: np.random.Generator) -> float:
         """The chance that reshuffled training people score this high.

@@ -19,10 +19,14 @@ def exact_match(
     reused = np.any([whole_row, *cells.values()], axis=0)
     telling = whole_row / index.copies[index.distinct_of_row]
     p_value = groups.p_value(np.column_stack([reused, telling, *cells.values()]), rng)
-    notes = tuple(
+    notes = [
         Note("reused_cells", (name,))
         for name, hits in cells.items()
         if max(p_value, groups.p_value(hits, rng)) <= RULES["exact_match"].level
-    )
+    ]
+    # A handful of copies is below what a test can show, but whoever reads the audit should know.
+    if reused.any():
+        counts = (int(reused[side].sum()) for side in (groups.in_train, ~groups.in_train))
+        notes.append(Note("matches", tuple(counts)))
     excess = groups.difference(reused).clipped(-1, 1)
-    return Finding("exact_match", *groups.rates(reused), excess, p_value, notes)
+    return Finding("exact_match", *groups.rates(reused), excess, p_value, tuple(notes))

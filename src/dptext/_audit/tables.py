@@ -5,19 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from dptext._audit.auditor import Auditor, Effort
-from dptext._audit.columns import Column, Kind, drifts, read_column
+from dptext._audit.authors import author_like, number_people
+from dptext._audit.cautions import check_held_out, column_warnings, listed, unjudged_reuse
+from dptext._audit.columns import Column, Kind, read_author_column, read_column
 from dptext._audit.encoding import encode, is_banded
-from dptext._audit.rows import Rows, row_identities
 from dptext._audit.verdicts import Note
 from dptext._audit.wording import Language, note_text
 from dptext._errors import DptextError
 from dptext._input.spelling import column_key
 
 _TABLES = ("training", "held-out", "synthetic")
-_REPEATS_LEVEL = 1e-6
 
 
 @dataclass(frozen=True)
@@ -31,16 +30,12 @@ class TableAudit:
     warnings: list[Note]
 
 
-def _listed(names: Sequence[object]) -> str:
-    return ", ".join(f'"{name}"' for name in names)
-
-
 def _by_key(table: pd.DataFrame, which: str) -> dict[str, pd.Series]:
     if table.empty:
         raise DptextError(f"The {which} table has no rows. Check that it is the right file.")
     keys = pd.Index([column_key(name) for name in table])
     if keys.has_duplicates:
-        twins = _listed(list(table.columns[keys.duplicated(keep=False)]))
+        twins = listed(list(table.columns[keys.duplicated(keep=False)]))
         raise DptextError(f"The {which} table's columns {twins} have the same name. Rename one.")
     return {key: table[name] for key, name in zip(keys, table, strict=True)}
 
@@ -49,9 +44,9 @@ def _check_columns(tables: Sequence[dict[str, pd.Series]]) -> None:
     problems = []
     for which, table in zip(_TABLES[1:], tables[1:], strict=True):
         if lacking := [cells.name for key, cells in tables[0].items() if key not in table]:
-            problems.append(f"the {which} table lacks {_listed(lacking)}")
+            problems.append(f"the {which} table lacks {listed(lacking)}")
         if extra := [cells.name for key, cells in table.items() if key not in tables[0]]:
-            problems.append(f"the {which} table has {_listed(extra)}, unlike the training table")
+            problems.append(f"the {which} table has {listed(extra)}, unlike the training table")
     if problems:
         raise DptextError(
             f"The columns do not match: {'; '.join(problems)}. "
@@ -59,38 +54,34 @@ def _check_columns(tables: Sequence[dict[str, pd.Series]]) -> None:
         )
 
 
-def _take_authors(tables: Sequence[dict[str, pd.Series]], author: str) -> np.ndarray:
-    """Remove the author column, and number the people behind the real rows."""
+def _find_author(
+    tables: Sequence[dict[str, pd.Series]], in_use: Sequence[str]
+) -> tuple[str | None, list[Note]]:
+    """Authors are assumed only where the real rows were split by them, so no row is dropped."""
+    taken = set(map(column_key, in_use))
+    for name, held_out_whole in author_like(tables[0], tables[1]).items():
+        if column_key(name) not in taken:
+            if held_out_whole:
+                return name, [Note("found_author", (name,))]
+            return None, [Note("split_authors", (name,))]
+    return None, []
+
+
+def _take_authors(tables: Sequence[dict[str, pd.Series]], author: str) -> list[pd.Series]:
+    """Remove the author column from the real tables, and from the synthetic one if it has it."""
     key = column_key(author)
     for which, table in zip(_TABLES[:2], tables, strict=False):
         if key not in table:
-            names = _listed([cells.name for cells in table.values()])
+            names = listed([cells.name for cells in table.values()])
             raise DptextError(f'--author: the {which} table has no "{author}". It has {names}.')
-    tables[2].pop(key, None)
-    names = pd.concat([table.pop(key) for table in tables[:2]]).str.strip()
-    codes = pd.factorize(names.mask(names == ""))[0]
-    return np.where(codes < 0, len(codes) + np.arange(len(codes)), codes)
+    return [table.pop(key) for table in tables if key in table]
 
 
 def _named(columns: dict[str, Column], names: Sequence[str], option: str) -> list[Column]:
     if unknown := [name for name in names if column_key(name) not in columns]:
-        present = _listed([column.name for column in columns.values()])
-        raise DptextError(f"{option}: there is no column {_listed(unknown)}. Use {present}.")
+        present = listed([column.name for column in columns.values()])
+        raise DptextError(f"{option}: there is no column {listed(unknown)}. Use {present}.")
     return [columns[key] for key in dict.fromkeys(map(column_key, names))]
-
-
-def _check_held_out(real: Rows, in_train: np.ndarray) -> None:
-    """Training rows among the held-out ones would make a copy look like the population."""
-    identity = np.unique(row_identities(real.tokens), return_inverse=True)[1]
-    trained, held = np.bincount(identity, in_train), np.bincount(identity, ~in_train)
-    pairs = trained + held == 2
-    split = np.sum(pairs & (trained == 1))
-    chance = stats.binom.sf(split - 1, pairs.sum(), 2 * in_train.mean() * (1 - in_train.mean()))
-    if chance < _REPEATS_LEVEL or (len(trained) > 1 and np.array_equal(trained, held)):
-        raise DptextError(
-            "The held-out table repeats rows of the training table, which would hide a copy. "
-            "Hold out real rows that the generator never saw."
-        )
 
 
 def audit_tables(
@@ -106,12 +97,15 @@ def audit_tables(
     effort: Effort | None = None,
 ) -> TableAudit:
     tables = [_by_key(*pair) for pair in zip((train, holdout, synthetic), _TABLES, strict=True)]
-    units = _take_authors(tables, author) if author else np.arange(len(train) + len(holdout))
+    warnings: list[Note] = []
+    if not author:
+        author, warnings = _find_author(tables, [*(known or []), secret or ""])
+    authors = _take_authors(tables, author) if author else []
+    units = number_people(*authors[:2]) if authors else np.arange(len(train) + len(holdout))
     _check_columns(tables)
     if not tables[0]:
         raise DptextError("The tables have no column besides the author, so nothing to compare.")
 
-    warnings = []
     seen = np.isin(units[len(train) :], units[: len(train)])
     if seen.all():
         raise DptextError(
@@ -120,6 +114,7 @@ def audit_tables(
     if seen.any():
         warnings.append(Note("shared_authors", (int(seen.sum()),)))
         tables[1] = {key: cells[~seen] for key, cells in tables[1].items()}
+        authors[1] = authors[1][~seen]
         units = np.concatenate([units[: len(train)], units[len(train) :][~seen]])
     in_train = np.arange(len(units)) < len(train)
 
@@ -135,9 +130,12 @@ def audit_tables(
     if not known_columns or any(column is secret_column for column in known_columns):
         raise DptextError("--known must name at least one column, and not the --secret column.")
 
-    real, made = encode(list(columns.values()), len(units), known_columns, secret_column)
-    _check_held_out(real.rows, in_train)
-    warnings += _column_warnings(list(columns.values()), in_train, units)
+    audited = list(columns.values())
+    if len(authors) == len(tables):
+        audited.append(read_author_column(str(authors[0].name), *authors))
+    real, made = encode(audited, len(units), known_columns, secret_column)
+    check_held_out(real.rows, in_train)
+    warnings += column_warnings(audited, in_train, units)
     measures = Auditor(real, in_train, units, seed, effort or Effort()).audit(
         made, seed, language=language
     )
@@ -151,6 +149,10 @@ def audit_tables(
         add_note(["k_anonymity", *(["attribute", "l_diversity"] * bool(secret))], Note("all_known"))
     if secret_column and is_banded(secret_column, len(units)):
         add_note(["attribute", "l_diversity"], Note("banded_secret"))
+    if reused := unjudged_reuse(audited, in_train):
+        add_note(["exact_match"], Note("unjudged_reuse", (listed(reused),)))
+        passed = (measures["measure"] == "exact_match") & (measures["verdict"] == "ok")
+        measures.loc[passed, "verdict"] = "inconclusive"
     for warning in warnings:
         add_note(["dcr"], warning)
     people = len(np.unique(units[in_train])), len(np.unique(units[~in_train]))
@@ -158,27 +160,8 @@ def audit_tables(
         measures,
         (len(train), len(units) - len(train), len(synthetic)),
         people if author else None,
-        {column.name: column.kind for column in columns.values()},
+        {column.name: column.kind for column in audited},
         [column.name for column in known_columns],
         secret_column.name if secret_column else None,
         warnings,
     )
-
-
-def _column_warnings(columns: list[Column], in_train: np.ndarray, units: np.ndarray) -> list[Note]:
-    one_each = np.unique(units, return_index=True)[1]
-    sides = one_each[in_train[one_each]], one_each[~in_train[one_each]]
-    compared = [column for column in columns if column.compared]
-    drifting = [column.name for column in compared if drifts(column, *sides)]
-    made = slice(len(units), None)
-    unreadable = [
-        column.name
-        for column in compared
-        if column.numbers is not None
-        and np.mean(np.isnan(column.numbers[made]) & (column.codes[made] >= 0)) > 0.5
-    ]
-    return [
-        Note(key, (_listed(names),))
-        for key, names in [("drift", drifting), ("not_numbers", unreadable)]
-        if names
-    ]

@@ -21,17 +21,19 @@ class Rule(NamedTuple):
 
 
 RULES = {
-    "dcr": Rule(0.01, 0, 0.05),
+    "dcr": Rule(0.001, 0, 0.05),
     "nndr": Rule(0.001, 0, 0.05),
     "nndr_article": Rule(0.001, 0, 0.05),
     "exact_match": Rule(0.001, 0, 0.05),
-    "membership": Rule(0.003, 0.025, 0.05),
+    "membership": Rule(0.001, 0.025, 0.05),
     "membership_tpr": Rule(0.001, 0.025, 0.05),
     "attribute": Rule(0.001, 0.05, 0.10),
     "k_anonymity": Rule(0.001, 0.05, 0.10),
     "l_diversity": Rule(0.001, 0.05, 0.10),
 }
-FALSE_ALARM_RATE = sum(rule.level for rule in RULES.values())
+# Where ties or few rows leave a copy little trace, DCR trades some false alarms for catching it.
+FAINT_LEVEL = 0.01
+FALSE_ALARM_RATE = FAINT_LEVEL + sum(rule.level for name, rule in RULES.items() if name != "dcr")
 
 COLUMNS = [
     *("measure", "value", "low", "high", "verdict", "baseline"),
@@ -65,13 +67,14 @@ class Finding(NamedTuple):
     excess: Estimate = Estimate()
     p_value: float = nan
     notes: tuple[Note, ...] = ()
+    faint: bool = False  # judged at FAINT_LEVEL
 
 
 def judge(finding: Finding, enough_rows: bool) -> tuple[str, str | None]:
     """The verdict, and the key of a note on why if that is not plain."""
     rule = RULES[finding.measure]
     matters = rule.negligible == 0 or finding.excess.high >= rule.negligible
-    if matters and finding.p_value <= rule.level:
+    if matters and finding.p_value <= (FAINT_LEVEL if finding.faint else rule.level):
         return "risk", None
     if not enough_rows:
         return "inconclusive", "too_few_rows"

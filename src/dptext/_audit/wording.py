@@ -166,6 +166,10 @@ _NOTES = {
         "The baseline uses a sample of {:,} held-out rows.",
         "基準値にはホールドアウト行から抽出した{:,}行を使いました。",
     ),
+    "matches": both(
+        "Rows that reappear: {:,} training, {:,} held out.",
+        "再び現れた行：学習行{:,}行、ホールドアウト行{:,}行。",
+    ),
     "reused_cells": both(
         'Training values of "{}" reappear unchanged.',
         "列「{}」の学習データの値がそのまま現れています。",
@@ -185,6 +189,30 @@ _NOTES = {
         "nothing. Write them the same way.",
         "列 {} の合成データの大半は、実データと違って数値や日付として読めず、何とも一致しません。"
         "表記をそろえてください。",
+    ),
+    "left_out": both(
+        "Left out of every measure, as numbering that follows the files' order: {}. If such a "
+        "column is about people, split the real rows at random so that it is checked.",
+        "列 {} はファイル内の順序に従う連番と見なし、すべての指標から除外しました。個人に関する列で"
+        "あれば、検査の対象になるよう実データを無作為に分割してください。",
+    ),
+    "unjudged_reuse": both(
+        "Training values of {} reappear, and the held-out table cannot show whether by chance.",
+        "列 {} の学習データの値が現れていますが、偶然かどうかをホールドアウトから判断できません。",
+    ),
+    "found_author": both(
+        'The column "{}" was taken to say whose row it is. Name another with --author.',
+        "列「{}」を投稿者の列と見なしました。別の列は --author で指定できます。",
+    ),
+    "split_authors": both(
+        'The column "{}" seems to name people who are in both real tables, which can hide a leak '
+        "about a person. Hold out whole people, and name the column with --author.",
+        "列「{}」が示す人は、実データの両方の表にいるようです。個人に関する漏えいを見逃すおそれが"
+        "あります。人単位でホールドアウトし、この列を --author で指定してください。",
+    ),
+    "nothing_held_out": both(
+        "The held-out rows have no such words or pairs, so there is no distance.",
+        "ホールドアウト行に該当する単語や対がないため、距離を計算できません。",
     ),
     "one_class": both(
         "The held-out rows lack the target label or the others, so there is no AUC.",

@@ -55,9 +55,7 @@ def _noiseless_line(axes: Axes, rows: pd.DataFrame, language: Language) -> None:
 def _trade_off(
     axes: Axes, table: pd.DataFrame, attack: pd.Series, utility: pd.Series, language: Language
 ) -> None:
-    axes.plot(
-        attack, utility, label=SOURCES["generator"][language], **_style(0)
-    )
+    axes.plot(attack, utility, label=SOURCES["generator"][language], **_style(0))
     for epsilon in attack.index[[0, len(attack) // 2, -1]].unique() if len(attack) else []:
         point = attack[epsilon], utility[epsilon]
         axes.annotate(f"ε = {epsilon:g}", point, (7, -6), textcoords="offset points", fontsize=8)

@@ -40,6 +40,8 @@ class _Distribution:
 
     def distances(self, items: np.ndarray) -> np.ndarray:
         """Total variation: 1 less the mass that both distributions have in common."""
+        if not len(self._items):
+            return np.full(self._shares.shape[1], np.nan)
         theirs, counts = np.unique(items[items >= 0], return_counts=True)
         _, here, there = np.intersect1d(self._items, theirs, True, return_indices=True)
         return 1 - np.minimum(self._shares[here], counts[there, None] / counts.sum()).sum(axis=0)
@@ -70,7 +72,8 @@ class Utility:
         rows = []
         for name, values in self._scores(synthetic).items():
             if np.isnan(values[0]):
-                result = {"note": note_text("one_class", (), language)}
+                reason = "one_class" if name == "utility_auc" else "nothing_held_out"
+                result = {"note": note_text(reason, (), language)}
             else:
                 result = {**_estimate(values)._asdict(), "note": ""}
             rows.append(
