@@ -1,4 +1,4 @@
-"""dptext: differentially private analysis of Japanese text. Settings are in config.yaml."""
+# dptext: differentially private analysis of Japanese text. Settings are in config.yaml.
 
 from snakemake.utils import min_version
 

@@ -1,4 +1,4 @@
-"""A check of the stated ε from below. It plants its own data, and reads none of yours."""
+# A check of the stated ε from below. It plants its own data, and reads none of yours.
 
 
 rule attack:

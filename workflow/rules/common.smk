@@ -1,4 +1,4 @@
-"""The config, the folders, and lists of files that several rules need."""
+# The config, the folders, and lists of files that several rules need.
 
 import re
 from pathlib import Path
@@ -51,7 +51,9 @@ wildcard_constraints:
 onstart:
     plainly(lock_working_folder)
     if plan.noise() != settings.counts.noise:
-        logger.warning("PyDP is not installed on this platform, so OpenDP draws the count noise.")
+        logger.warning(
+            "PyDP is not installed on this platform, so OpenDP draws the count noise."
+        )
 
 
 def per_method(get):

@@ -1,4 +1,4 @@
-"""Reviews, as one clean table."""
+# Reviews, as one clean table.
 
 from dptext._corpus.jalan_source import FILES as JALAN_FILES
 

@@ -1,4 +1,4 @@
-"""Word counts with and without noise, and how far they agree."""
+# Word counts with and without noise, and how far they agree.
 
 
 rule true_counts:
@@ -34,8 +34,8 @@ rule draw_store:
         LOGS / "draw_store.{method}.log",
     benchmark:
         BENCHMARKS / "draw_store.{method}.tsv"
-    localrule: True
     priority: 30
+    localrule: True
     conda:
         ENVIRONMENT
     resources:

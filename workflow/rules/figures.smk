@@ -1,10 +1,16 @@
-"""Figures, drawn from the tables alone."""
+# Figures, drawn from the tables alone.
 
 
 rule plot_density:
     """The Laplace density at several ε."""
     output:
-        captioned(FIGURES / "laplace_density", "density", "Word counts", method="{method}", figure="noise"),
+        captioned(
+            FIGURES / "laplace_density",
+            "density",
+            "Word counts",
+            method="{method}",
+            figure="noise",
+        ),
     log:
         LOGS / "plot_density.{method}.log",
     benchmark:
@@ -27,7 +33,13 @@ rule plot_overlap:
     input:
         rules.overlap.output.overlap,
     output:
-        captioned(FIGURES / "overlap_{label}", "overlap", "Word counts", method="{method}", figure="overlap, {label}"),
+        captioned(
+            FIGURES / "overlap_{label}",
+            "overlap",
+            "Word counts",
+            method="{method}",
+            figure="overlap, {label}",
+        ),
     log:
         LOGS / "plot_overlap.{method}.{label}.log",
     benchmark:
@@ -50,7 +62,13 @@ rule plot_accuracy:
     input:
         rules.classification.output.summary,
     output:
-        captioned(FIGURES / "accuracy_{model}", "accuracy", "Classifiers", method="{method}", figure="{model}"),
+        captioned(
+            FIGURES / "accuracy_{model}",
+            "accuracy",
+            "Classifiers",
+            method="{method}",
+            figure="{model}",
+        ),
     log:
         LOGS / "plot_accuracy.{method}.{model}.log",
     benchmark:
@@ -70,9 +88,18 @@ rule plot_accuracy:
 rule plot_comparison:
     """All private models of both methods, side by side."""
     input:
-        **{method: f"{STUDY}/{method}/tables/summary.csv" for method in ("corrected", *settings.methods)},
+        **{
+            method: f"{STUDY}/{method}/tables/summary.csv"
+            for method in ("corrected", *settings.methods)
+        },
     output:
-        captioned(CORRECTED / "figures/comparison", "comparison", "Classifiers", method="all", figure="comparison"),
+        captioned(
+            CORRECTED / "figures/comparison",
+            "comparison",
+            "Classifiers",
+            method="all",
+            figure="comparison",
+        ),
     log:
         LOGS / "plot_comparison.log",
     benchmark:
@@ -116,7 +143,12 @@ rule plot_privacy_utility:
     input:
         rules.audit.output,
     output:
-        captioned(CORRECTED / "figures/privacy_utility", "privacy_utility", "Privacy checks", figure="synthetic data"),
+        captioned(
+            CORRECTED / "figures/privacy_utility",
+            "privacy_utility",
+            "Privacy checks",
+            figure="synthetic data",
+        ),
     log:
         LOGS / "plot_privacy_utility.log",
     benchmark:

@@ -1,8 +1,7 @@
-"""Tokens and keywords.
-
-A `*_store` rule makes a folder that later jobs fill with finished pieces. Snakemake empties it when
-the store's own inputs or params change, so pieces outlive only the changes that cannot affect them.
-"""
+# Tokens and keywords.
+#
+# A `*_store` rule makes a folder that later jobs fill with finished pieces. Snakemake empties it when
+# the store's own inputs or params change, so pieces outlive only the changes that cannot affect them.
 
 
 rule token_store:
@@ -13,8 +12,8 @@ rule token_store:
         LOGS / "token_store.log",
     benchmark:
         BENCHMARKS / "token_store.tsv"
-    localrule: True
     priority: 30
+    localrule: True
     conda:
         ENVIRONMENT
     resources:

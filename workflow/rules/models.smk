@@ -1,4 +1,4 @@
-"""Classifiers over the ε grid."""
+# Classifiers over the ε grid.
 
 
 rule fit_store:
@@ -11,8 +11,8 @@ rule fit_store:
         LOGS / "fit_store.{method}.{model}.log",
     benchmark:
         BENCHMARKS / "fit_store.{method}.{model}.tsv"
-    localrule: True
     priority: 30
+    localrule: True
     conda:
         ENVIRONMENT
     resources:

@@ -1,4 +1,4 @@
-"""The one rule whose output may be published."""
+# The one rule whose output may be published.
 
 
 rule bundle:
@@ -11,9 +11,9 @@ rule bundle:
         LOGS / "bundle.log",
     benchmark:
         BENCHMARKS / "bundle.tsv"
-    threads: 2
     conda:
         ENVIRONMENT
+    threads: 2
     resources:
         mem_mb=4000,
         runtime=120,

@@ -1,4 +1,4 @@
-"""Conclusions: the replication, the advice on ε, and the report that holds them."""
+# Conclusions: the replication, the advice on ε, and the report that holds them.
 
 
 rule article_tables:
@@ -20,6 +20,7 @@ rule article_tables:
         runtime=10,
     params:
         title=per_dataset(plan.title),
+        epsilons=lambda wildcards: settings.counts.grid(wildcards.method),
         code=plan.code("article_tables"),
     script:
         "../../scripts/article_tables.py"
@@ -28,7 +29,10 @@ rule article_tables:
 rule replication:
     """Set each published number and conclusion beside the measured one."""
     input:
-        [f"{ARTICLE}/tables/{name}.csv" for name in ("labels", "true_counts", "overlap", "classification")],
+        [
+            f"{ARTICLE}/tables/{name}.csv"
+            for name in ("labels", "true_counts", "overlap", "classification")
+        ],
     output:
         report(ARTICLE / "tables/replication.csv", "../report/replication.rst", "Replication"),
     log:
@@ -98,7 +102,9 @@ rule provenance:
 rule report:
     """One self-contained page that opens with the answer."""
     input:
-        results=lambda w: [path for method in settings.methods for path in method_files(w.dataset, method)],
+        results=lambda w: [
+            path for method in settings.methods for path in method_files(w.dataset, method)
+        ],
         provenance=rules.provenance.output[0],
         labeller=lambda w: rules.label_jalan.output.labeller if plan.is_jalan(w.dataset) else [],
     output:

@@ -1,4 +1,4 @@
-"""Synthetic keyword rows, audited beside controls whose answer is known."""
+# Synthetic keyword rows, audited beside controls whose answer is known.
 
 
 rule audit_store:
@@ -11,8 +11,8 @@ rule audit_store:
         LOGS / "audit_store.log",
     benchmark:
         BENCHMARKS / "audit_store.tsv"
-    localrule: True
     priority: 30
+    localrule: True
     conda:
         ENVIRONMENT
     resources:

@@ -12,6 +12,7 @@ from pydantic import (
     ConfigDict,
     Field,
     field_validator,
+    model_serializer,
     model_validator,
 )
 
@@ -56,6 +57,11 @@ class EpsilonEntry(Section):
         if entry is None or entry == {}:
             raise ValueError("should be a number or {logspace: [from, to, n]}")
         return entry if isinstance(entry, dict) else {"value": entry}
+
+    @model_serializer
+    def _as_written(self) -> Any:
+        entry = {name: value for name, value in self if value}
+        return self.value if list(entry) == ["value"] else entry
 
     def values(self, method: str) -> list[float]:
         values = [self.value] if self.value else []

@@ -26,10 +26,13 @@ def naive_bayes(noisy: NoisyStatistics, target: int) -> Linear:
 
 def count_nb(split: Split) -> Fit:
     bounded = split.train.bounded_counts()
+    position = {word: index for index, word in enumerate(bounded.words)}
+    test_bag = bag_of_words(split.test.words, bounded.words).tocsc()
 
     def fit(epsilon: float, seed: int) -> np.ndarray:
         noisy = private_statistics(bounded, epsilon, split.delta, SeededNoise(seed))
         model = naive_bayes(noisy, split.target)
-        return bag_of_words(split.test.words, noisy.words) @ model.weights + model.intercept
+        columns = [position[word] for word in noisy.words]
+        return test_bag[:, columns] @ model.weights + model.intercept
 
     return fit

@@ -1,20 +1,22 @@
 """Tables 1-7 laid out as the article has them, as Markdown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
 _TOP = 5
 
 
-def side_by_side(truth: pd.DataFrame, private: pd.DataFrame, label: str, k: int) -> pd.DataFrame:
+def side_by_side(
+    truth: pd.DataFrame, private: pd.DataFrame, label: str, k: int, epsilons: Iterable[float]
+) -> pd.DataFrame:
     """A label's top k by rank: a `word count` column without noise, then one for each ε."""
     columns = {float("inf"): truth[truth["label"] == label]}
     if "authors" in truth:
         columns = {key: table.assign(count=table["authors"]) for key, table in columns.items()}
-    for epsilon, draw in private.groupby("epsilon"):
-        columns[epsilon] = draw[draw["label"] == label]
+    for epsilon in epsilons:
+        columns[epsilon] = private[(private["label"] == label) & (private["epsilon"] == epsilon)]
     cells = {
         epsilon: pd.Series(
             list(zip(table["word"][:k], table["count"][:k], strict=True)), dtype=object
@@ -35,13 +37,17 @@ def _markdown(title: str, header: list[str], lines: Iterable[Iterable[object]]) 
 
 
 def article_tables(
-    labels: pd.DataFrame, truth: pd.DataFrame, private: pd.DataFrame, subtitle: str
+    labels: pd.DataFrame,
+    truth: pd.DataFrame,
+    private: pd.DataFrame,
+    epsilons: Sequence[float],
+    subtitle: str,
 ) -> str:
     shares = zip(labels["label"], (100 * labels["share"]).round(2), strict=True)
     tables = [_markdown("Table 1: labels", ["label", "share (%)"], shares)]
-    for noisy in (private.iloc[:0], private[private["epsilon"] <= 1]):
+    for shown in ([], [epsilon for epsilon in epsilons if epsilon <= 1] or epsilons):
         for label in labels["label"]:
-            top = side_by_side(truth, noisy, label, _TOP)
+            top = side_by_side(truth, private, label, _TOP, shown)
             words = top.map(lambda cell: f"{cell[0]} {cell[1]}", na_action="ignore").fillna("")
             header = ["rank", "no noise", *(f"ε = {epsilon:g}" for epsilon in top.columns[1:])]
             lines = ([rank + 1, *line] for rank, *line in words.itertuples())

@@ -184,6 +184,7 @@ class Plan:
         return {
             "config": config | {"dataset": dataset, "datasets": own},
             "synthetic_data": dataset == "sample" and self.config.is_built_in(dataset),
+            "jalan": self.is_jalan(dataset),
             "count_noise": self.noise(),
             "code": code_digest(*scripts, *sorted(models)),
         }

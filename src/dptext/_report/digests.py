@@ -1,0 +1,64 @@
+"""Long tables cut down to what fits on the page."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+SHOWN_EPSILONS = (0.1, 1, 10, math.inf)
+_WORST_FIRST = ("risk", "inconclusive", "ok")
+_AUDIT_MEASURES = ("dcr", "nndr", "membership", "attribute", "k_anonymity", "l_diversity")
+
+
+def private_models(summary: pd.DataFrame) -> list[str]:
+    return list(summary.loc[np.isfinite(summary["epsilon"]), "model"].unique())
+
+
+def guarantees(summaries: Iterable[pd.DataFrame]) -> int:
+    """How many different kinds of guarantee the private curves have."""
+    lines = pd.concat(summaries)
+    private = lines.loc[np.isfinite(lines["epsilon"]), ["delta", "neighbours", "unit"]]
+    return len(private.drop_duplicates())
+
+
+def scores(summary: pd.DataFrame, metric: str) -> dict[str, list[dict[str, Any] | None]]:
+    """For each model, its line at the ε nearest each of SHOWN_EPSILONS, if one is near."""
+
+    def nearest(lines: pd.DataFrame, epsilon: float) -> dict[str, Any] | None:
+        candidates = lines[np.isinf(lines["epsilon"]) == math.isinf(epsilon)]
+        if math.isfinite(epsilon):
+            distance = np.abs(np.log10(candidates["epsilon"] / epsilon)).sort_values()
+            candidates = candidates.loc[distance.index[distance < 0.5]]
+        return candidates.iloc[0].to_dict() if len(candidates) else None
+
+    return {
+        model: [nearest(lines, epsilon) for epsilon in SHOWN_EPSILONS]
+        for model, lines in summary[summary["metric"] == metric].groupby("model", sort=False)
+    }
+
+
+def audit_verdicts(audit: pd.DataFrame) -> tuple[tuple[str, ...], list[dict[str, Any]]]:
+    """The measures, and a line per source and ε: its worst verdict on each, and its utility."""
+    lines = []
+    for (source, epsilon), runs in audit.groupby(["source", "epsilon"], sort=False):
+        seen = runs.groupby("measure")["verdict"].agg(set)
+        verdicts = [
+            next(verdict for verdict in _WORST_FIRST if verdict in seen[measure])
+            for measure in _AUDIT_MEASURES
+        ]
+        utility = runs.loc[runs["measure"] == "utility_auc", "value"].mean()
+        lines.append({"source": source, "epsilon": epsilon, "verdicts": verdicts, "auc": utility})
+    return _AUDIT_MEASURES, lines
+
+
+def attack_findings(attack: pd.DataFrame) -> dict[str, list[str]]:
+    """Sound mechanisms that were caught, and faulty ones that were or were not."""
+    caught = (attack["verdict"] == "exceeds").groupby(attack["mechanism"], sort=False).any()
+    sound = (attack["meant_to_be"] == "sound").groupby(attack["mechanism"], sort=False).all()
+    return {
+        "broken": list(caught.index[caught & sound]),
+        "caught": list(caught.index[caught & ~sound]),
+        "missed": list(caught.index[~caught & ~sound]),
+    }
