@@ -27,6 +27,7 @@ START = "text,label\n良い宿,1\n"
             START + '"良い,1\n普通,0\n悪い",-1\n',
             "row 3: a cell opens a double quote that is closed",
         ),
+        (START + "とてもわるい,-1\0\n", "line 3: there is a NUL character"),
         (START + "悪い\0,-1\n", "line 3: there is a NUL character"),
         (START.encode() + "悪い宿,-1\n".encode("cp932"), "line 3: the bytes are not UTF-8"),
         ("text,label\rよい宿です,1\r".encode() + b"\xe6\x82", "line 3: the bytes are not UTF-8"),
@@ -61,6 +62,11 @@ def test_an_unknown_encoding(files):
 def test_a_file_cut_short(files, kind):
     whole = getattr(files, kind)([["text", "label"], ["良い", 1]]).read_bytes()
     assert "damaged, cut short or encrypted" in files.refusal(whole[: len(whole) // 2])
+
+
+def test_parquet_text_that_is_not_utf8(files):
+    whole = files.parquet([["text", "label"], ["良い宿", 1]]).read_bytes()
+    assert "damaged" in files.refusal(whole.replace("宿".encode(), b"\xff\xff\xff"))
 
 
 def test_a_zip_archive(files):

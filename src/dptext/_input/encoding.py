@@ -68,7 +68,7 @@ def _reads_as_japanese(head: bytes, encoding: str) -> bool:
 def _candidates(head: bytes) -> list[str]:
     if marked := [name for mark, name in _MARKS.items() if head.startswith(mark)]:
         return marked
-    if b"\0" in head:
+    if b"\0" in head and not any(_reads_as_japanese(head, name) for name in ("utf-8", "cp932")):
         # UTF-16 without a mark shows its byte order in its line breaks.
         for name in ("utf-16-le", "utf-16-be"):
             if "\n" in head.decode(name, errors="ignore").replace("\r", "\n"):

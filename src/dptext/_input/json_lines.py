@@ -21,7 +21,7 @@ class _RepeatedKeyError(Exception):
 
 def _flat_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """{"user": {"id": 1}} becomes {"user.id": 1}."""
-    flat = []
+    flat: list[tuple[str, Any]] = []
     for key, value in pairs:
         if type(value) is dict:
             flat.extend((f"{key}.{inner}", item) for inner, item in value.items())

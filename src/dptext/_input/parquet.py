@@ -32,6 +32,7 @@ def _as_text(column: pa.Array) -> pa.Array:
         # By way of text, so that 0.1 does not become 0.10000000149011612.
         column = column.cast(TEXT).cast(pa.float64())
     if column.type in _STRINGS or pa.types.is_integer(column.type):
+        column.validate(full=True)  # Arrow reads text without checking that it is UTF-8.
         return column.cast(TEXT).fill_null("")
     return pa.array(map(cell_text, column.to_pylist()), TEXT, size=len(column))
 

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 from xml.etree.ElementTree import ParseError
 
 from python_calamine import (
@@ -39,7 +40,7 @@ def _rows(sheet: CalamineSheet, lost: LostCells | None = None) -> Iterator[Row]:
     lost = lost or {}
     # calamine starts at the first row, but at the first column that is in use.
     first_column = sheet.start[1] + 1
-    beyond = ([""] * sheet.width for _ in range(sheet.end[0] + 1, max(lost, default=0)))
+    beyond: list[list[Any]] = [[""] * sheet.width] * (max(lost, default=0) - sheet.end[0] - 1)
     for number, values in enumerate(chain(sheet.iter_rows(), beyond), start=1):
         cells = [value if type(value) is str else cell_text(value) for value in values]
         for column, text in lost.get(number, ()):
