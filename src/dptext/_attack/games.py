@@ -6,6 +6,7 @@ Every game runs the code that the study and the release run, from the contributi
 import math
 from collections.abc import Callable
 from functools import partial
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -53,6 +54,11 @@ def _rows(uses: tuple[int, int], planted_reviews: int) -> Rows:
     return Rows(pa.table(columns), ("rest", "target"), "review", _LIMIT)
 
 
+def _within_bound() -> np.ndarray:
+    """Which of the planted words the contribution bound lets through."""
+    return np.isin(_PLANTED, _rows((0, 0), 1).bounded_counts().words)
+
+
 def _threshold(epsilon: float, delta: float) -> int:
     bounded = _rows((0, 0), 0).bounded_counts()
     return math.floor(private_words(bounded, epsilon, delta, SeededNoise(0)).threshold)
@@ -77,7 +83,7 @@ def vocabulary(epsilon: float, delta: float, planted: bool, at_threshold: bool =
     """The planted words are new, or else just common enough for one review to tip them in."""
     uses = 0, _threshold(epsilon, delta) if at_threshold else 0
     bounded = _rows(uses, planted).bounded_counts()
-    watched = set(_PLANTED[:_LIMIT])
+    watched = set(compress(_PLANTED, _within_bound()))
     return lambda noise: len(watched & {*private_words(bounded, epsilon, delta, noise).words})
 
 
@@ -90,12 +96,13 @@ def count_nb(epsilon: float, delta: float, planted: bool) -> Trial:
     # Common under the other label, so that the weights move with the planted label's counts alone.
     threshold = _threshold(epsilon, delta)
     bounded = _rows((20 * threshold, threshold), planted).bounded_counts()
+    counted = _within_bound()
 
     def trial(noise: Noise) -> float:
         model = naive_bayes(private_statistics(bounded, epsilon, delta, noise), target=1)
         # Against the words that the bound cut, which cancels the noise in the totals.
         weights = model.weights[-len(_PLANTED) :]
-        return float(weights[:_LIMIT].mean() - np.median(weights[_LIMIT:]))
+        return float(weights[counted].mean() - (np.median(weights[~counted]) if not counted.all() else 0))
 
     return trial
 

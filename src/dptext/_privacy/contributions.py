@@ -9,6 +9,7 @@ from itertools import chain
 
 import numpy as np
 import pandas as pd
+from pandas.util import hash_array
 
 # Sums of multiples of this are exact in floating point, so rounding cannot add sensitivity.
 _GRAIN = 2.0**-24
@@ -31,6 +32,14 @@ def row_weights(units: np.ndarray) -> np.ndarray:
     return round_toward_zero(1 / np.bincount(units)[units])
 
 
+def _lots(word_hashes: np.ndarray, labels: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """An order for each unit's pairs that favours no word, drawn from that unit's pairs alone."""
+    pairs = hash_array(word_hashes + labels.astype(np.uint64))
+    per_unit = np.zeros(units.max(initial=0) + 1, np.uint64)
+    np.add.at(per_unit, units, pairs)
+    return hash_array(pairs ^ hash_array(per_unit)[units])
+
+
 def bound_words(
     words: Sequence[Sequence[str]],
     labels: np.ndarray,
@@ -41,14 +50,14 @@ def bound_words(
     """Count the units behind each (word, label), keeping each unit's `limit` most used pairs."""
     lengths = np.fromiter(map(len, words), dtype=np.int64, count=len(words))
     rows = np.repeat(np.arange(len(words)), lengths)
-    rank_in_review = np.arange(len(rows)) - (np.cumsum(lengths) - lengths)[rows]
     codes, vocabulary = pd.factorize(np.fromiter(chain.from_iterable(words), object), sort=True)
     cells = codes * n_labels + labels[rows]
     n_cells = len(vocabulary) * n_labels
 
     pairs = units[rows].astype(np.int64) * n_cells + cells
     _, first, uses = np.unique(pairs, return_index=True, return_counts=True)
-    order = first[np.lexsort((first, rank_in_review[first], -uses, units[rows[first]]))]
+    lots = _lots(hash_array(vocabulary)[codes[first]], labels[rows[first]], units[rows[first]])
+    order = first[np.lexsort((lots, -uses, units[rows[first]]))]
     owners = units[rows[order]]
     rank_in_unit = np.arange(len(order)) - np.searchsorted(owners, owners)
     counts = np.bincount(cells[order[rank_in_unit < limit]], minlength=n_cells)

@@ -65,7 +65,7 @@ class Plan:
 
     def source_hash(self, dataset: str) -> str:
         """Catches an edit that leaves the file's time stamp alone, or sets it back."""
-        return _cached_sha256(self.source(dataset))
+        return "pinned" if self.is_jalan(dataset) else _cached_sha256(self.source(dataset))
 
     def reading(self, dataset: str) -> Settings:
         return self.config.dataset_settings(dataset).model_dump(exclude={"path", "target"})
@@ -168,7 +168,8 @@ class Plan:
         return [sha256(path) for path in sorted(_PACKAGE.glob("_report/templates/*"))]
 
     def releasing(self, dataset: str) -> Settings:
-        config = self.config.model_dump(mode="json", include={"keywords", "privacy", "release"})
+        sections = {"methods", "keywords", "privacy", "release"}
+        config = self.config.model_dump(mode="json", include=sections)
         if ledger := self.config.release.ledger:
             config["release"]["ledger"] = str(self.base / Path(ledger).expanduser())
         return config | {
