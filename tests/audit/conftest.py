@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from dptext._audit.tables import audit_tables
+
 
 def _people(rows, rng):
     """Correlated numbers and categories, with gaps."""
@@ -27,6 +29,14 @@ def _binary(rows, rng, rates=0.15):
     return pd.DataFrame((rng.random((rows, 20)) < rates) * 1).add_prefix("w").astype(str)
 
 
+def _regulars(count, rng):
+    """People with 1 to 40 rows each, which differ in two columns only."""
+    table = _people(count, rng).assign(author=[f"u{n:x}" for n in rng.integers(2**40, size=count)])
+    table = table.loc[table.index.repeat(np.minimum(rng.zipf(2, count), 40))]
+    visits, jobs = rng.poisson(3, len(table)), rng.choice(["clerk", "nurse"], len(table))
+    return table.assign(visits=visits.astype(str), job=jobs).reset_index(drop=True)
+
+
 @pytest.fixture(scope="session")
 def people():
     return _people
@@ -35,3 +45,14 @@ def people():
 @pytest.fixture(scope="session")
 def binary():
     return _binary
+
+
+@pytest.fixture(scope="session")
+def regulars():
+    return _regulars
+
+
+@pytest.fixture(scope="session")
+def audit():
+    """The audit's table, by measure."""
+    return lambda *tables, **options: audit_tables(*tables, **options).measures.set_index("measure")

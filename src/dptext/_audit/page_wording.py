@@ -48,11 +48,11 @@ PAGE = {
     ),
     "reading_verdict": both(
         "Risk means an excess that chance does not explain. OK means that the whole interval of "
-        "the excess is below the margin. Real rows that the generator never saw would get a risk "
-        "on any measure in at most {} of audits.",
+        "the excess is below the margin. If the real rows were split at random, rows that the "
+        "generator never saw get a risk on some measure in at most {} of audits.",
         "「リスクあり」は偶然では説明できない超過があること、「問題なし」は超過の区間全体が許容幅を"
-        "下回ることを意味します。生成に使っていない実データが、いずれかの指標で誤って「リスクあり」と"
-        "なる確率は{}以下です。",
+        "下回ることを意味します。実データの分割が無作為であれば、生成に使っていない実データが"
+        "いずれかの指標で誤って「リスクあり」となる確率は{}以下です。",
     ),
     "inputs": both("What was compared", "比較したデータ"),
     "table": both("Table", "表"),

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from dptext._audit.wording import NAMES, SOURCES, VERDICTS, Language, both
+from dptext._figures.captions import Look
 from dptext._figures.style import COLOURS, GREY, epsilon_axis, new_figure, series_style
 
 _WORDS = {
@@ -21,7 +22,6 @@ _WORDS = {
     "real": both("Real training rows", "実データ（学習行）"),
     "word_distance": both("Words", "単語"),
     "pair_distance": both("Word pairs", "単語の対"),
-    "dashed": both("Dashed: real training rows", "破線：実データ（学習行）"),
     "flagged": both("Risk on some measure and repetition", "いずれかの指標・回でリスクあり"),
     "caption": both(
         "Points are means over repetitions; bands are their mean 95% intervals.",
@@ -58,7 +58,7 @@ def _trade_off(
     axes.plot(attack, utility, label=SOURCES["generator"][language], **_style(0))
     for epsilon in attack.index[[0, len(attack) // 2, -1]].unique() if len(attack) else []:
         point = attack[epsilon], utility[epsilon]
-        axes.annotate(f"ε = {epsilon:g}", point, (7, -6), textcoords="offset points", fontsize=8)
+        axes.annotate(f"ε = {epsilon:g}", point, (5, -12), textcoords="offset points", fontsize=8)
     for series, (source, rows) in enumerate(
         table[table["source"] != "generator"].groupby("source", sort=False), start=1
     ):
@@ -94,9 +94,9 @@ def privacy_utility_figure(table: pd.DataFrame, language: Language = "en") -> Fi
     for series, name in enumerate(["word_distance", "pair_distance"]):
         _sweep(distance_axes, measures[name], series, say[name])
         distance_axes.axhline(measures[name]["baseline"].mean(), color=COLOURS[series], ls="--")
-    distance_axes.add_line(Line2D([], [], color=GREY, linestyle="--", label=say["dashed"]))
-    distance_axes.set(title=say["fidelity"], ylabel=say["variation"], ylim=(0, 1.03))
-    distance_axes.legend(loc="upper right")
+    distance_axes.add_line(Line2D([], [], color=GREY, linestyle="--", label=say["real"]))
+    distance_axes.set(title=say["fidelity"], ylabel=say["variation"], ylim=(0, 1.15))
+    distance_axes.legend(loc="upper center", ncols=3, columnspacing=1, borderaxespad=0)
 
     attack = _sweep(attack_axes, measures["membership"], 0, generator)
     _noiseless_line(attack_axes, measures["membership"], language)
@@ -110,6 +110,9 @@ def privacy_utility_figure(table: pd.DataFrame, language: Language = "en") -> Fi
 
     _trade_off(trade_axes, table, attack, utility, language)
     trade_axes.set(title=say["trade"], xlabel=say["attack_auc"], ylabel=say["test_auc"])
+    trade_axes.margins(y=0.08)
     trade_axes.legend(loc="lower right")
-    figure.supxlabel(say["caption"], fontsize=9, color=GREY)
+    delta, neighbours, unit = table.iloc[0][["delta", "neighbours", "unit"]]
+    guarantee = Look("", language).guarantee("corrected", delta, neighbours, unit)
+    figure.supxlabel(f"{say['caption']}\n{guarantee}", fontsize=9, color=GREY)
     return figure

@@ -1,0 +1,144 @@
+import csv
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+
+from dptext._audit.verdicts import RULES
+from dptext._audit.wording import EVIDENCE_ONLY, INTERNAL_ONLY
+from dptext._cli.main import main
+
+TABLES = ("train", "holdout", "synthetic")
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.fixture
+def tables(people):
+    rng = np.random.default_rng(0)
+    train = people(200, rng)
+    return [train, people(200, rng), train]
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(tables, *options):
+        for name, table in zip(TABLES, tables, strict=True):
+            table.to_csv(f"{name}.csv", index=False)
+        return main(["audit", *(f"--{name}={name}.csv" for name in TABLES), "--out=out", *options])
+
+    return run
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+@pytest.mark.parametrize(("language", "heading"), [("en", "Risk: "), ("ja", "リスクあり：")])
+def test_it_writes_the_table_and_the_page(language, heading, run, tables, tmp_path):
+    assert run(tables, "--known", "age,region", "--secret", "illness", "--language", language) == 0
+    header, *rows = rows_of(tmp_path / "out/audit.csv")
+    assert header[:5] == ["measure", "value", "low", "high", "verdict"]
+    assert [row[0] for row in rows] == list(RULES)
+    assert rows[0][:5] == ["dcr", "0.0", "0.0", "0.0", "risk"]
+    assert (tmp_path / "out/audit.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+
+    page = Page(tmp_path / "out/audit.html")
+    for text in (heading, EVIDENCE_ONLY[language], INTERNAL_ONLY[language], "age, region"):
+        assert text in page.text
+    assert "&#" not in page.text
+
+
+def test_the_seed_and_not_the_format_decides_the_result(run, tables, tmp_path):
+    def result(*options):
+        assert run(tables, "--secret=illness", *options) == 0
+        return rows_of(tmp_path / "out/audit.csv")
+
+    tables[2] = tables[2].assign(age=tables[1]["age"], income=tables[1]["income"])[:120]
+    tables[0].to_parquet(tmp_path / "train.parquet")
+    tables[1].to_excel(tmp_path / "holdout.xlsx", index=False)
+    tables[2].to_json(tmp_path / "synthetic.jsonl", orient="records", lines=True)
+    others = "--train=train.parquet", "--holdout=holdout.xlsx", "--synthetic=synthetic.jsonl"
+    assert result() == result(*others) != result("--seed=1")
+
+
+def test_without_a_secret_those_measures_are_not_passed(run, tables, tmp_path):
+    assert run(tables) == 0
+    rows = {row[0]: row for row in rows_of(tmp_path / "out/audit.csv")}
+    for measure in ("attribute", "l_diversity"):
+        assert rows[measure][1:5] == ["", "", "", "inconclusive"]
+        assert "--secret" in rows[measure][-1]
+
+
+def test_columns_that_do_not_match_are_named(run, tables, tmp_path, capsys):
+    train, holdout, synthetic = tables
+    assert run([train, holdout.drop(columns="job"), synthetic.rename(columns={"age": "年齢"})]) == 1
+    message = capsys.readouterr().err
+    for part in ('held-out table lacks "job"', 'synthetic table lacks "age"', 'has "年齢"'):
+        assert part in message
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--secret=salary"], '--secret: there is no column "salary"'),
+        (["--known=age,town"], '--known: there is no column "town"'),
+        (["--known=age", "--secret=age"], "not the --secret column"),
+        (["--author=who"], '--author: the training table has no "who"'),
+        (["--holdout=train.csv"], "repeats rows of the training table"),
+        (["--synthetic=absent.csv"], "absent.csv"),
+        (["--out=train.csv"], "is a file"),
+    ],
+)
+def test_mistakes_get_a_message(options, message, run, tables, tmp_path, capsys):
+    assert run(tables, *options) == 1
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_table_without_rows_is_refused(run, tables, capsys):
+    assert run([*tables[:2], tables[2][:0]]) == 1
+    assert "synthetic" in capsys.readouterr().err
+
+
+def test_an_input_is_never_overwritten(run, tables, tmp_path, capsys):
+    tables[2].to_csv(tmp_path / "audit.csv", index=False)
+    assert run(tables, "--synthetic=audit.csv", "--out=.") == 1
+    assert "would be overwritten" in capsys.readouterr().err
+    assert rows_of(tmp_path / "audit.csv")[0] == list(tables[2])
+
+
+def test_hostile_names_stay_text_and_cells_stay_out(run, tables, tmp_path):
+    script, formula, braces = "<script>alert(1)</script>", "=SUM(A1)\n@x", "{0}{{ 7*7 }}"
+    ids = np.random.default_rng(1).choice(10**6, (2, 200))
+    hostile = [
+        table.rename(columns={"job": script}).assign(
+            **{formula: [f"=HIDDEN({n})<img src=x>" for n in ids[side]], braces: "ab"[side]}
+        )
+        for table, side in zip(tables, (0, 1, 0), strict=True)
+    ]
+    hostile[2].to_csv(tmp_path / "<b>.csv", index=False)
+    assert run(hostile, f"--secret={script}", "--synthetic=<b>.csv") == 0
+
+    page = Page(tmp_path / "out/audit.html")
+    assert not page.tags & {"script", "img", "b"}
+    assert all(name in page.text for name in (script, formula, braces, "<b>.csv"))
+    cells = [cell for row in rows_of(tmp_path / "out/audit.csv") for cell in row]
+    assert any(formula in cell for cell in cells)
+    assert not any(cell.startswith(("=", "@", "+")) for cell in cells)
+    assert "HIDDEN" not in page.text + "".join(cells)

@@ -1,0 +1,140 @@
+"""Ordinary tables: kinds of column, ids, authors and splits that would mislead."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from dptext._audit.tables import audit_tables
+from dptext._errors import DptextError
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture
+def tables(people, rng):
+    return [people(300, rng) for _ in range(3)]
+
+
+def addresses(numbers):
+    return [f"user{number:06d}@example.com" for number in numbers]
+
+
+def test_kinds_are_read_from_the_cells(tables, rng):
+    tables = [
+        table.assign(
+            row=np.arange(300).astype(str),
+            mail=addresses(rng.choice(10**6, 300)),
+            day=[f"2024-03-{day:02d}" for day in rng.integers(1, 29, 300)],
+            empty="",
+            constant="1",
+        )
+        for table in tables
+    ]
+    found = audit_tables(*tables)
+    expected = {"income": "number", "job": "category", "day": "date", "empty": "category"}
+    assert found.kinds.items() >= (expected | {"row": "counter", "mail": "identifier"}).items()
+    assert 'files\' order: "row"' in found.measures.loc[0, "note"]
+    assert "risk" not in set(found.measures["verdict"])
+
+
+def test_another_spelling_and_order_do_not_hide_a_copy(tables, audit):
+    train, holdout, _ = tables
+    copy = train.assign(
+        age=train["age"] + ".0",
+        income=[f"{float(cell):,.0f}" if cell else "NaN" for cell in train["income"]],
+        sex=train["sex"].map({"f": "Ｆ", "m": "M"}),
+    )
+    found = audit(train, holdout, copy.rename(columns=str.upper).iloc[::-1, ::-1])
+    assert found.loc[["dcr", "exact_match"], "value"].tolist() == [0, 1]
+
+
+def test_fresh_ids_do_not_hide_a_copy(tables, rng, audit):
+    named = [
+        table.assign(mail=addresses(rng.choice(10**6, 300))) for table in (*tables[:2], tables[0])
+    ]
+    assert audit(*named).loc["dcr", ["value", "verdict"]].tolist() == [0, "risk"]
+
+
+@pytest.mark.parametrize("distinct_names", [10**6, 2000])
+def test_reused_names_are_caught_among_fresh_cells(distinct_names, tables, rng, audit):
+    names = [addresses(rng.choice(distinct_names, 300)) for _ in range(2)]
+    named = [table.assign(mail=names[side]) for table, side in zip(tables, (0, 1, 0), strict=True)]
+    found = audit(*named).loc["exact_match"]
+    assert found["verdict"] == "risk"
+    assert 'Training values of "mail"' in found["note"]
+
+
+def test_reused_text_of_a_sorted_split_does_not_pass(tables, audit):
+    def verdict(first_synthetic):
+        starts = 0, 300, first_synthetic
+        named = [
+            table.assign(mail=addresses(range(start, start + 300)))
+            for table, start in zip(tables, starts, strict=True)
+        ]
+        return audit(*named).loc["exact_match", "verdict"]
+
+    assert (verdict(0), verdict(600)) == ("inconclusive", "ok")
+
+
+def test_authors_are_found_where_the_split_follows_them(regulars, rng):
+    found = audit_tables(*(regulars(size, rng) for size in (150, 120, 100)))
+    assert found.authors == (150, 120)
+    assert [warning.key for warning in found.warnings] == ["found_author"]
+
+
+def test_reused_authors_are_caught(regulars, rng, audit):
+    train, holdout, fresh = (regulars(150, rng) for _ in range(3))
+    synthetic = fresh.assign(author=rng.choice(train["author"], len(fresh)))
+    found = audit(train, holdout, synthetic, author="author").loc["exact_match"]
+    assert found["verdict"] == "risk"
+    assert '"author"' in found["note"]
+
+
+def test_authors_on_both_sides_are_pointed_out_or_set_aside(regulars, rng):
+    real, fresh = regulars(300, rng), regulars(100, rng)
+    train, holdout = real[::2], real[1::2]
+    holdout = pd.concat([holdout.assign(visits="99"), regulars(50, rng)])
+    assert "split_authors" in [note.key for note in audit_tables(train, holdout, fresh).warnings]
+
+    found = audit_tables(train, holdout, fresh, author="author")
+    shared = holdout["author"].isin(train["author"])
+    assert found.rows[1] == (~shared).sum()
+    assert ("shared_authors", (shared.sum(),)) in found.warnings
+    with pytest.raises(DptextError, match="Hold out whole authors"):
+        audit_tables(train, holdout[shared], fresh, author="author")
+
+
+@pytest.mark.parametrize("repeated", [300, 100])
+def test_training_rows_among_the_held_out_ones_are_refused(repeated, tables):
+    train, holdout, _ = tables
+    with pytest.raises(DptextError, match="repeats rows of the training table"):
+        audit_tables(train, pd.concat([train[:repeated], holdout[repeated:]]), train)
+
+
+def test_a_split_that_is_not_random_is_pointed_out(tables):
+    assert audit_tables(*tables).warnings == []
+    train, holdout, fresh = tables
+    assert audit_tables(train, holdout.assign(sex="f"), fresh).warnings == [("drift", ('"sex"',))]
+
+
+def test_numbers_written_as_words_are_pointed_out(tables):
+    train, holdout, _ = tables
+    found = audit_tables(train, holdout, train.assign(age=train["age"] + "歳"))
+    assert found.warnings == [("not_numbers", ('"age"',))]
+
+
+def test_a_numeric_secret_is_disclosed_by_a_close_guess(tables, audit):
+    train, holdout, _ = tables
+    close = train.assign(height=(train["height"].astype(float) + 0.01).astype(str))
+    found = audit(train, holdout, close, secret="height").loc["attribute"]
+    assert found["verdict"] == "risk"
+    assert found["value"] > 0.9 > 0.2 > found["baseline"]
+    assert "tenths" in found["note"]
+
+
+def test_a_table_of_free_text_alone_is_compared_whole(rng, audit):
+    train, holdout = (pd.DataFrame({"text": addresses(rng.choice(10**6, 200))}) for _ in range(2))
+    assert audit(train, holdout, train).loc["dcr", "verdict"] == "risk"
