@@ -9,6 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 from dptext._audit.groups import Groups
 from dptext._audit.membership import _share_below, _true_positive_rate, membership
+from dptext._audit.neighbours import RealIndex
 from dptext._audit.rows import Rows
 from dptext._audit.verdicts import Estimate, Finding, judge
 
@@ -34,6 +35,17 @@ def test_keyword_rows_are_at_the_jaccard_distance():
     rows = Rows(sparse.csr_array(cells.astype(np.float32)))
     distances = np.vstack(list(rows.distances(rows)))
     assert distances == pytest.approx(cdist(cells, cells, "jaccard"), abs=1e-6)
+
+
+def test_all_ties_are_kept_unless_they_are_a_crowd():
+    # Real row n holds token n, and the first three share the last token.
+    cells = sparse.eye_array(3000, 3002, dtype=np.float32, format="lil")
+    cells[:3, -1] = 1
+    index = RealIndex(Rows(cells.tocsr()), np.arange(3000) % 2 == 0)
+    queries = Rows(sparse.eye_array(2, 3002, k=3000, dtype=np.float32, format="csr"))
+    found = index.search(queries)
+    assert found.real.first.tolist() == [1, 0.5]
+    assert found.ties.sum(axis=1).tolist() == [0, 3]
 
 
 def test_k_anonymity_and_l_diversity_by_hand(audit):

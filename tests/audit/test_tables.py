@@ -120,10 +120,12 @@ def test_a_split_that_is_not_random_is_pointed_out(tables):
     assert audit_tables(train, holdout.assign(sex="f"), fresh).warnings == [("drift", ('"sex"',))]
 
 
-def test_numbers_written_as_words_are_pointed_out(tables):
-    train, holdout, _ = tables
-    found = audit_tables(train, holdout, train.assign(age=train["age"] + "歳"))
-    assert found.warnings == [("not_numbers", ('"age"',))]
+def test_cells_written_another_way_withhold_the_pass(tables):
+    train, holdout, fresh = tables
+    assert audit_tables(*tables).measures.loc[0, "verdict"] == "ok"
+    found = audit_tables(train, holdout, fresh.assign(age=fresh["age"] + "歳", sex="female"))
+    assert found.warnings == [("foreign", ('"age", "sex"',))]
+    assert found.measures.loc[0, "verdict"] == "inconclusive"
 
 
 def test_a_numeric_secret_is_disclosed_by_a_close_guess(tables, audit):
@@ -138,3 +140,32 @@ def test_a_numeric_secret_is_disclosed_by_a_close_guess(tables, audit):
 def test_a_table_of_free_text_alone_is_compared_whole(rng, audit):
     train, holdout = (pd.DataFrame({"text": addresses(rng.choice(10**6, 200))}) for _ in range(2))
     assert audit(train, holdout, train).loc["dcr", "verdict"] == "risk"
+    edited = audit(train, holdout, train + "!").loc["dcr"]
+    assert edited["verdict"] == "inconclusive"
+    assert 'an edited copy is missed: "text"' in edited["note"]
+
+
+def test_copied_reviews_are_caught_by_their_text(rng, audit):
+    train, holdout, fresh = (
+        pd.DataFrame({"text": addresses(rng.choice(10**6, 400)), "label": rng.choice([*"ab"], 400)})
+        for _ in range(3)
+    )
+    for copied, verdict in [(400, "risk"), (40, "risk"), (0, "inconclusive")]:
+        synthetic = pd.concat([train[:copied], fresh[copied:]])
+        assert audit(train, holdout, synthetic).loc["dcr", "verdict"] == verdict
+
+
+def test_renumbered_ids_do_not_hide_a_copy(tables, rng, audit):
+    ids = np.array([f"U{number:04d}" for number in rng.permutation(600)])
+    train, holdout = tables[0].assign(key=ids[:300]), tables[1].assign(key=ids[300:])
+    found = audit(train, holdout, train.assign(key=np.sort(ids)[:300]))
+    assert found.loc[["dcr", "exact_match"], "value"].tolist() == [0, 1]
+
+
+def test_a_tenth_of_reused_phone_numbers_is_caught(tables, rng, audit):
+    phones = np.char.add("090", rng.integers(10**7, 10**8, (3, 300)).astype(str))
+    phones[2, :30] = phones[0, :30]
+    named = (table.assign(phone=cells) for table, cells in zip(tables, phones, strict=True))
+    found = audit(*named).loc["exact_match"]
+    assert (found["verdict"], found["value"]) == ("risk", pytest.approx(0.1, abs=0.02))
+    assert '"phone"' in found["note"]

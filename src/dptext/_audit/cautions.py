@@ -31,6 +31,15 @@ def check_held_out(real: Rows, in_train: np.ndarray) -> None:
         )
 
 
+def _written_otherwise(column: Column, in_train: np.ndarray) -> bool:
+    """Whether most synthetic cells are unlike any real one, as "male" is among "m" and "f"."""
+    real, made = np.split(column.codes, [len(in_train)])
+    if column.numbers is not None:
+        return bool(np.mean(np.isnan(column.numbers[len(real) :]) & (made >= 0)) > 0.5)
+    seen = [-1, *np.unique(real[in_train])]
+    return bool(np.isin(real[~in_train], seen).mean() - np.isin(made, seen).mean() > 0.5)
+
+
 def column_warnings(
     columns: Sequence[Column], in_train: np.ndarray, units: np.ndarray
 ) -> list[Note]:
@@ -38,17 +47,11 @@ def column_warnings(
     sides = one_each[in_train[one_each]], one_each[~in_train[one_each]]
     compared = [column for column in columns if column.compared]
     drifting = [column.name for column in compared if drifts(column, *sides)]
-    made = slice(len(units), None)
-    unreadable = [
-        column.name
-        for column in compared
-        if column.numbers is not None
-        and np.mean(np.isnan(column.numbers[made]) & (column.codes[made] >= 0)) > 0.5
-    ]
+    foreign = [column.name for column in compared if _written_otherwise(column, in_train)]
     left_out = [column.name for column in columns if column.kind == "counter"]
     return [
         Note(key, (listed(names),))
-        for key, names in [("drift", drifting), ("not_numbers", unreadable), ("left_out", left_out)]
+        for key, names in [("drift", drifting), ("foreign", foreign), ("left_out", left_out)]
         if names
     ]
 

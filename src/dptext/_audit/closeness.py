@@ -103,7 +103,7 @@ class Closeness:
 
     def _shares(self, ties: sparse.csr_array) -> np.ndarray:
         """The part of a query's point that goes to each real row tied for closest."""
-        return 1 / (ties @ self._index.copies)
+        return 1 / np.maximum(ties @ self._index.copies, 1)
 
     def _shortlists(self, measure: _Measure, found: Neighbours) -> tuple[np.ndarray, np.ndarray]:
         """Columns of weights from 1 down to 0 that pick out the 4, 16, 64, … most suspicious

@@ -13,6 +13,7 @@ Kind = Literal["number", "date", "category", "identifier", "counter"]
 _MISSING = ["", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none"]
 _GROUPED_DIGITS = r"[+-]?[0-9]{1,3}(,[0-9]{3})+(\.[0-9]*)?"
 _DATE = r"[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ t][0-9:.+z-]+)?"
+_LARGEST_NUMBER = 1e300  # the range of a column must not overflow
 _NEARLY_ALL = 0.9
 _FEWEST_VALUES_OF_AN_ID = 20
 _DRIFT_LEVEL = 1e-5
@@ -37,7 +38,7 @@ class Column:
 def _numbers(texts: pd.Series) -> np.ndarray:
     plain = texts.mask(texts.str.fullmatch(_GROUPED_DIGITS), texts.str.replace(",", ""))
     numbers = pd.to_numeric(plain, errors="coerce").to_numpy(float, na_value=np.nan)
-    return np.where(np.isfinite(numbers), numbers, np.nan)
+    return np.where(np.abs(numbers) < _LARGEST_NUMBER, numbers, np.nan)
 
 
 def _seconds(texts: pd.Series) -> np.ndarray:
@@ -85,7 +86,7 @@ def _kind(
         return "counter" if apart else plain
     # Numbering that runs on, or starts again in each file, says where a row was put, not whose it
     # is. A synthetic table numbered from 1 would seem to reuse the training ids.
-    restarts = len(np.intersect1d(*sides)) > min(map(len, sides)) / 2
+    restarts = len(np.intersect1d(sides[0], sides[1])) > min(map(len, sides)) / 2
     return "counter" if moved_on or restarts else "identifier"
 
 

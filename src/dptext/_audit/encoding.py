@@ -1,6 +1,7 @@
 """Turns the columns of ordinary tables into the records that the measures read."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,9 @@ from dptext._audit.rows import MISSING_NUMBER, Records, TableRows, row_identitie
 
 _MOST_EXACT_SECRETS = 20
 _SECRET_BANDS = 10
+_DISTINCT_SHARE_OF_A_KEY = 0.99
+_FEWEST_COPIED_IDS = 0.02
+_IDS_WITH_THEIR_ROW = 0.9
 
 
 def _scaled(numbers: np.ndarray, real_rows: int) -> np.ndarray:
@@ -47,12 +51,35 @@ def _secret_classes(secret: Column, real_rows: int) -> np.ndarray:
     return np.where(np.isnan(secret.numbers), -1, np.searchsorted(edges, secret.numbers))
 
 
+def _singles_out(column: Column, real_rows: int) -> bool:
+    """Ids, and numbers such as phone numbers or coordinates that hardly ever repeat."""
+    filled = column.codes[:real_rows][column.codes[:real_rows] >= 0]
+    distinct = len(np.unique(filled)) > _DISTINCT_SHARE_OF_A_KEY * len(filled)
+    return column.kind == "identifier" or (column.compared and distinct)
+
+
+def _is_copied_with_rows(identifier: Column, compared: Sequence[Column], real_rows: int) -> bool:
+    """New or renumbered ids would hide a copy, so distances use only ids that came with theirs."""
+    real, made = np.split(identifier.codes, [real_rows])
+    reused = (made >= 0) & np.isin(made, real)
+    if reused.mean() < _FEWEST_COPIED_IDS:
+        return False
+    real, made = np.split(row_identities(_tokens([*compared, identifier])), [real_rows])
+    return bool(np.isin(made[reused], real).mean() >= _IDS_WITH_THEIR_ROW)
+
+
 def encode(
     columns: Sequence[Column], real_rows: int, known: Sequence[Column], secret: Column | None
 ) -> tuple[Records, Records]:
     """The real and the synthetic records."""
     size = len(columns[0].codes)
     compared = [column for column in columns if column.compared]
+    compared += [
+        replace(column, numbers=None)
+        for column in columns
+        if column.kind == "identifier" and _is_copied_with_rows(column, compared, real_rows)
+    ]
+    keys = [column for column in columns if _singles_out(column, real_rows)]
     numbers = [_scaled(c.numbers, real_rows) for c in compared if c.numbers is not None]
     categories = [column.codes + 1 for column in compared if column.numbers is None]
     code_type = np.min_scalar_type(max((codes.max() for codes in categories), default=0))
@@ -72,7 +99,7 @@ def encode(
             combinations[part],
             features[part],
             None if classes is None else classes[part],
-            {c.name: c.codes[part] for c in columns if c.kind == "identifier"},
+            {column.name: column.codes[part] for column in keys},
         )
 
     return records(np.arange(real_rows)), records(np.arange(real_rows, size))

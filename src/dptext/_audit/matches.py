@@ -16,14 +16,20 @@ def exact_match(
         name: (codes >= 0) & np.isin(codes, synthetic.identifiers[name])
         for name, codes in real.identifiers.items()
     }
-    reused = np.any([whole_row, *cells.values()], axis=0)
     telling = whole_row / index.copies[index.distinct_of_row]
-    p_value = groups.p_value(np.column_stack([reused, telling, *cells.values()]), rng)
-    notes = [
-        Note("reused_cells", (name,))
+    p_value = groups.p_value(np.column_stack([whole_row, telling, *cells.values()]), rng)
+    level = RULES["exact_match"].level
+    leaking = [
+        name
         for name, hits in cells.items()
-        if max(p_value, groups.p_value(hits, rng)) <= RULES["exact_match"].level
+        if p_value <= level and groups.p_value(hits, rng) <= level
     ]
+    notes = [Note("reused_cells", (name,)) for name in leaking]
+    # Cells that held-out rows match as well are coincidences, and would swell the share.
+    counted = [
+        hits for name, hits in cells.items() if name in leaking or not hits[~groups.in_train].any()
+    ]
+    reused = np.any([whole_row, *counted], axis=0)
     # A handful of copies is below what a test can show, but whoever reads the audit should know.
     if reused.any():
         counts = (int(reused[side].sum()) for side in (groups.in_train, ~groups.in_train))

@@ -1,4 +1,4 @@
-"""Exact nearest neighbours among the real rows, with every tie kept."""
+"""Exact nearest neighbours among the real rows, with their ties."""
 
 from dataclasses import dataclass
 
@@ -9,6 +9,8 @@ from dptext._audit.rows import Rows, row_identities
 
 _NEIGHBOURHOOD = 20
 _TIE_TOLERANCE = 1e-5
+# A row that is equally close to more distinct rows than this points at nobody.
+_MOST_TIES = 2_000
 
 
 @dataclass(frozen=True)
@@ -61,11 +63,7 @@ class RealIndex:
             train = _smallest(to_train, _NEIGHBOURHOOD)
             others = _smallest(distances[:, self._train_rows :], _NEIGHBOURHOOD)
             real = _smallest(np.hstack([train, others]), _NEIGHBOURHOOD)
-            tied = np.flatnonzero(distances <= real[:, :1] * (1 + _TIE_TOLERANCE))
-            query, column = np.divmod(tied, distances.shape[1])
-            ties = np.bincount(query)
-            by_hash = column[np.lexsort((self._hash_rank[column], query))]
-            closest = by_hash[np.cumsum(ties) - ties]
+            closest, ties, column = self._ties(distances <= real[:, :1] * (1 + _TIE_TOLERANCE))
             parts.append((train, to_train.argmin(axis=1), real, closest, ties, column))
         train, train_row, real, real_row, ties, column = map(
             np.concatenate, zip(*parts, strict=True)
@@ -81,6 +79,13 @@ class RealIndex:
                 shape=(len(queries), len(self._distinct)),
             ),
         )
+
+    def _ties(self, tied: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each query's closest row and number of ties, then the tied rows of all queries."""
+        rows = [np.flatnonzero(marks) for marks in tied]
+        closest = np.array([row[self._hash_rank[row].argmin()] for row in rows])
+        kept = [row if len(row) <= _MOST_TIES else row[:0] for row in rows]
+        return closest, np.array([len(row) for row in kept]), np.concatenate(kept)
 
     def gaps(self, distinct_rows: np.ndarray, *, within_train: bool) -> np.ndarray:
         """The distance from each of these real rows to its own closest other row."""

@@ -102,7 +102,7 @@ class Records:
     known: np.ndarray
     known_features: np.ndarray | sparse.csr_array | None = None
     secret: np.ndarray | None = None  # class codes
-    # Codes (-1 if empty) by column name, for ids and free text, which `rows` leaves out.
+    # Codes (-1 if empty) by column name, for columns in which one cell singles out a row.
     identifiers: dict[str, np.ndarray] = field(default_factory=dict)
 
     def __len__(self) -> int:

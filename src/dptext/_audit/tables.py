@@ -122,7 +122,10 @@ def audit_tables(
         key: read_column(str(cells.name), cells, tables[1][key], tables[2][key])
         for key, cells in tables[0].items()
     }
-    if not any(column.compared for column in columns.values()):
+    if ids := [column.name for column in columns.values() if column.kind == "identifier"]:
+        warnings.append(Note("exact_only", (listed(ids),)))
+    only_ids = not any(column.compared for column in columns.values())
+    if only_ids:
         columns = {key: replace(c, kind="category", numbers=None) for key, c in columns.items()}
     secret_column = _named(columns, [secret], "--secret")[0] if secret else None
     others = [c for c in columns.values() if c.compared and c is not secret_column]
@@ -145,16 +148,21 @@ def audit_tables(
         text = note_text(note.key, note.values, language)
         measures.loc[at, "note"] = (measures.loc[at, "note"] + " " + text).str.strip()
 
+    def withhold_pass(name: str) -> None:
+        passed = (measures["measure"] == name) & (measures["verdict"] == "ok")
+        measures.loc[passed, "verdict"] = "inconclusive"
+
     if not known:
         add_note(["k_anonymity", *(["attribute", "l_diversity"] * bool(secret))], Note("all_known"))
     if secret_column and is_banded(secret_column, len(units)):
         add_note(["attribute", "l_diversity"], Note("banded_secret"))
     if reused := unjudged_reuse(audited, in_train):
         add_note(["exact_match"], Note("unjudged_reuse", (listed(reused),)))
-        passed = (measures["measure"] == "exact_match") & (measures["verdict"] == "ok")
-        measures.loc[passed, "verdict"] = "inconclusive"
+        withhold_pass("exact_match")
     for warning in warnings:
         add_note(["dcr"], warning)
+    if only_ids or any(warning.key in ("drift", "foreign") for warning in warnings):
+        withhold_pass("dcr")
     people = len(np.unique(units[in_train])), len(np.unique(units[~in_train]))
     return TableAudit(
         measures,

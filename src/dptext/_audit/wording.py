@@ -167,8 +167,8 @@ _NOTES = {
         "基準値にはホールドアウト行から抽出した{:,}行を使いました。",
     ),
     "matches": both(
-        "Rows that reappear: {:,} training, {:,} held out.",
-        "再び現れた行：学習行{:,}行、ホールドアウト行{:,}行。",
+        "Rows that reappear whole or by an id: {:,} training, {:,} held out.",
+        "行全体またはIDが再び現れた行：学習行{:,}行、ホールドアウト行{:,}行。",
     ),
     "reused_cells": both(
         'Training values of "{}" reappear unchanged.',
@@ -184,17 +184,21 @@ _NOTES = {
         "学習データとホールドアウトは、列 {} が無作為な分割では説明できないほど異なります。"
         "誤警報や見逃しの原因になるため、実データは無作為に分割してください。",
     ),
-    "not_numbers": both(
-        "Most synthetic cells of {} are not numbers or dates as the real ones are, so they match "
-        "nothing. Write them the same way.",
-        "列 {} の合成データの大半は、実データと違って数値や日付として読めず、何とも一致しません。"
-        "表記をそろえてください。",
+    "foreign": both(
+        "Most synthetic cells of {} are written unlike the real ones, so they match nothing and "
+        "could hide a copy. Write them the same way.",
+        "列 {} の合成データの大半は実データと表記が異なり、何とも一致しないため、コピーを見逃す"
+        "おそれがあります。表記をそろえてください。",
     ),
     "left_out": both(
         "Left out of every measure, as numbering that follows the files' order: {}. If such a "
         "column is about people, split the real rows at random so that it is checked.",
         "列 {} はファイル内の順序に従う連番と見なし、すべての指標から除外しました。個人に関する列で"
         "あれば、検査の対象になるよう実データを無作為に分割してください。",
+    ),
+    "exact_only": both(
+        "Ids and free text are checked for exact reuse only, so an edited copy is missed: {}.",
+        "IDと自由記述は完全一致のみを検査するため、書き換えたコピーは見逃します：{}。",
     ),
     "unjudged_reuse": both(
         "Training values of {} reappear, and the held-out table cannot show whether by chance.",
