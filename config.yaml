@@ -85,6 +85,8 @@ release:
   delta_budget: null
   # null: $DPTEXT_LEDGER, or else the user's data folder.
   ledger: null
+  # Any public name, such as "2026-04". A new edition is drawn and paid for anew.
+  edition: null
   top_k: 20
   # `vector_logistic`, or `count_nb`, which needs no share of ε.
   classifier: vector_logistic

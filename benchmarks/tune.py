@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/tune.py JALAN_FOLDER
 
-Each constant is halved and doubled in turn. Sentences are model-labelled, and ε is scaled up so that
-the ratio of signal to noise is that of the study's larger training split.
+Each constant is halved and doubled in turn. Sentences are model-labelled, and ε is scaled up so
+that the ratio of signal to noise is that of the study's larger training split.
 """
 
 import sys

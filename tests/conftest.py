@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -28,3 +30,29 @@ def jalan_dir():
     if not (folder / "pn.tsv").exists():
         pytest.skip("no local copy of the Jalan corpus; set DPTEXT_JALAN_DIR")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def scratch_ledger(tmp_path_factory):
+    """No test may spend from the developer's own ledger."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DPTEXT_LEDGER", str(tmp_path_factory.mktemp("ledger") / "ledger.json"))
+        yield
+
+
+@pytest.fixture(scope="session")
+def dptext_command():
+    def run(*arguments, cwd=None, ok=True):
+        command = [sys.executable, "-m", "dptext", *map(str, arguments)]
+        result = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8")
+        assert (result.returncode == 0) == ok, result.stderr[-4000:]
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def sample():
+    import pandas as pd
+
+    return pd.read_csv(ROOT / "data/synthetic_reviews.csv", dtype=str)

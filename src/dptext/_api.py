@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from dptext._errors import DptextError
-from dptext._progress import log
 from dptext._workers import available_cores
 
 if TYPE_CHECKING:
@@ -21,12 +20,12 @@ if TYPE_CHECKING:
 
 
 def _texts(texts: Iterable[str]) -> list[str]:
-    import unicodedata
+    from dptext._input.spelling import clean_text
 
     listed = [] if isinstance(texts, str) else list(texts)
     if isinstance(texts, str) or not all(isinstance(text, str) for text in listed):
         raise DptextError("texts should be a list of strings, one for each review.")
-    return [unicodedata.normalize("NFKC", text).strip() for text in listed]
+    return [clean_text(text) for text in listed]
 
 
 def read_reviews(file: PathLike, *, config: Settings = None, **reading: Any) -> pd.DataFrame:
@@ -39,9 +38,7 @@ def read_reviews(file: PathLike, *, config: Settings = None, **reading: Any) -> 
 
     settings = config_for_file(file, [config or {}], reading)
     read = reviews.read_reviews(file, settings.dataset_settings(settings.dataset))
-    log.info("%s", "\n".join(read.notes))
-    if read.skipped:
-        log.warning("%s: %d empty reviews were skipped.", Path(file).name, read.skipped)
+    read.log_notes()
     return read.table
 
 

@@ -48,7 +48,6 @@ def read_csv(path: PathLike) -> pd.DataFrame:
         converters=dict.fromkeys(_TEXT_COLUMNS, _unescape),
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
     )
 
 

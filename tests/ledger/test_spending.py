@@ -80,11 +80,19 @@ def test_a_lower_budget_holds_for_that_request_only(desk):
 
 
 def test_the_label_gets_totals_that_include_this_release(desk):
-    desk.release(0.1, settings={"unit": "review"})
+    desk.release(0.1)
     desk.release(0.2)
     label = json.loads(desk.files()["privacy.json"])
     assert (label["epsilon"], label["delta"], label["releases"]) == (0.3, 2e-6, 2)
-    assert label["units"] == ["author", "review"]
+
+
+def test_beside_a_release_per_review_one_per_author_counts_twice(desk):
+    desk.release(0.4)
+    desk.refuse("both per author and per review", 0.3, settings={"unit": "review"})
+    desk.release(0.1, settings={"unit": "review"})
+    label = json.loads(desk.files()["privacy.json"])
+    assert (label["epsilon"], label["delta"], label["units"]) == (0.9, 4e-6, ["author", "review"])
+    desk.refuse("twice its ε", 0.1)
 
 
 def test_a_replay_is_free_and_identical_even_with_no_budget_left(desk, caplog):

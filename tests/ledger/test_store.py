@@ -120,15 +120,15 @@ def test_looking_creates_nothing(desk):
 def test_the_description_shows_balances_releases_and_changes(desk):
     desk.release(0.1)
     desk.release(0.2, name="宿", settings={"unit": "review"})
-    assert "Remaining: ε = 1.7" in set_budget(desk.ledger, "宿", 2, None)
+    assert "Remaining: ε = 1.6" in set_budget(desk.ledger, "宿", 2, None)
     shown = " ".join(describe(desk.ledger).split())
     for part in (
         "Dataset: hotel, 宿",
-        "ε 2 0.3 1.7 δ 1e-05 2e-06 8e-06",
+        "ε 2 0.4 1.6 δ 1e-05 4e-06 6e-06",
         "0.1 1e-06 author stored",
         "0.2 1e-06 review stored",
         "budget set to ε = 2, δ = 1e-05",
-        "per review only",
+        "totals are per review",
     ):
         assert part in shown
     assert json.loads(json.dumps(summary(desk.ledger))) == summary(desk.ledger)

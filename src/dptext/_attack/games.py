@@ -12,8 +12,9 @@ import numpy as np
 import pyarrow as pa
 
 from dptext._models.count_nb import naive_bayes
-from dptext._privacy.counts import private_statistics, private_words
+from dptext._privacy.counts import private_statistics, private_totals, private_words
 from dptext._privacy.logistic import private_logistic
+from dptext._privacy.mean import private_mean
 from dptext._privacy.noise import Noise, SeededNoise
 from dptext._rows import Rows
 from dptext._study.noisy_counts import article_draw
@@ -102,9 +103,22 @@ def count_nb(epsilon: float, delta: float, planted: bool) -> Trial:
         model = naive_bayes(private_statistics(bounded, epsilon, delta, noise), target=1)
         # Against the words that the bound cut, which cancels the noise in the totals.
         weights = model.weights[-len(_PLANTED) :]
-        return float(weights[counted].mean() - (np.median(weights[~counted]) if not counted.all() else 0))
+        baseline = 0 if counted.all() else np.median(weights[~counted])
+        return float(weights[counted].mean() - baseline)
 
     return trial
+
+
+def label_totals(epsilon: float, delta: float, planted: bool) -> Trial:
+    bounded = _rows((0, 0), 64 * planted).bounded_counts()
+    return lambda noise: private_totals(bounded, epsilon, noise)[0][1]
+
+
+def mean(epsilon: float, delta: float, planted: bool) -> Trial:
+    """The others are near the bottom of the range, and the planted author far over its top."""
+    values = np.array([1.1] * 1000 + [500.0] * 10 * planted)
+    units = np.minimum(np.arange(len(values)), 1000)
+    return lambda noise: private_mean(values, units, (1, 5), epsilon, noise).mean
 
 
 class Matrix:
@@ -123,11 +137,11 @@ class Matrix:
 
 
 def vector_logistic(epsilon: float, delta: float, planted: bool) -> Trial:
-    """Only the planted review has a feature, and its label keeps its gradient at the bound."""
-    others = 200
-    features = Matrix(np.array([[0.0]] * others + [[2.0]] * planted))
-    is_target = np.array([0] * others + [1] * planted)
-    units = np.arange(len(is_target))
+    """Only the planted author has a feature, and their label keeps its gradient at the bound."""
+    others, copies = 200, 32 * planted
+    features = Matrix(np.array([[0.0]] * others + [[100.0]] * copies))
+    is_target = np.array([0] * others + [1] * copies)
+    units = np.minimum(np.arange(len(is_target)), others)
     return lambda noise: private_logistic(
         features, is_target, units, epsilon, delta, noise
     ).weights[0]
@@ -139,6 +153,8 @@ GAMES: dict[str, tuple[Game, float, int]] = {
     "counts_per_author": (partial(counts, reviews=100), 1, 1),
     "vocabulary": (vocabulary, 1, 1),
     "vocabulary_at_threshold": (partial(vocabulary, at_threshold=True), 1, 1),
+    "label_totals": (label_totals, 1, 2),
+    "mean": (mean, 1, 5),
     "count_nb": (count_nb, 1, 2),
     "vector_logistic": (vector_logistic, 1, 5),
     "counts_halved_noise": (counts, 1 / 2, 1),

@@ -32,7 +32,7 @@ def _read(file: Path, config: Config, *, labelled: bool) -> "Reviews":
     from dptext._input.reviews import read_reviews
 
     reviews = read_reviews(file, config.dataset_settings(config.dataset), labelled=labelled)
-    log.info("%s", "\n".join(reviews.notes))
+    reviews.log_notes()
     return reviews
 
 
@@ -82,7 +82,7 @@ def keywords(arguments: Namespace) -> None:
 def release(arguments: Namespace) -> None:
     from dptext._release.request import release_file
 
-    flags = given(arguments, "epsilon", "budget", "delta", "delta_budget", "ledger")
+    flags = given(arguments, "epsilon", "budget", "delta", "delta_budget", "ledger", "edition")
     config = _config(arguments, release=flags)
     release_file(arguments.file, config.dataset, config, arguments.out, available_cores())
 

@@ -126,6 +126,9 @@ def build_parser() -> argparse.ArgumentParser:
     release.add_argument(
         "--dataset", metavar="NAME", help="the dataset's name (default: the file's stem)"
     )
+    release.add_argument(
+        "--edition", metavar="NAME", help="such as 2026-04; each edition is drawn and paid for anew"
+    )
 
     predict = command("predict", "apply a bundle's classifier; prints CSV: row,label,score")
     predict.add_argument("bundle", metavar="BUNDLE", type=Path, help="a folder made by release")

@@ -1,8 +1,12 @@
 """`dptext run`: Snakemake on the packaged workflow, working inside the output folder."""
 
+import io
 import json
 import os
-from argparse import Namespace
+import re
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import redirect_stderr
 from pathlib import Path
 
 from snakemake import cli as snakemake
@@ -23,12 +27,12 @@ def run(arguments: Namespace, extra: list[str]) -> int:
     if out.exists() and not out.is_dir():
         raise DptextError(f"--out {arguments.out} is a file. Name a folder.")
     own = ["--snakefile", str(workflow_root() / "Snakefile"), "--directory", str(out)]
-    parser, options = snakemake.parse_args([*own, *extra])
+    parser, options = _parse([*own, *extra])
     for target in options.targets:
         if file is None and target not in _TARGETS and Path(target).is_file():
             raise DptextError(f"Put the file first: dptext run {target} --out DIR …")
     if options.cores is None and options.jobs is None:
-        parser, options = snakemake.parse_args(["--cores", "all", *own, *extra])
+        options.cores = snakemake.parse_cores("all")
     # Snakemake would read these from inside the output folder.
     if isinstance(options.report, str | Path):
         options.report = Path(options.report).resolve()
@@ -51,6 +55,16 @@ def run(arguments: Namespace, extra: list[str]) -> int:
     if not {"paper", "release"} & set(options.targets):
         _check_input(plan, out)
     return 0 if snakemake.args_to_api(options, parser) else 1
+
+
+def _parse(arguments: list[str]) -> tuple[ArgumentParser, Namespace]:
+    """Without Snakemake's remark about the packaged profile, which would precede every message."""
+    remarks = io.StringIO()
+    try:
+        with redirect_stderr(remarks):
+            return snakemake.parse_args(arguments)
+    finally:
+        sys.stderr.write(re.sub(r"Using workflow specific profile .*\n", "", remarks.getvalue()))
 
 
 def _check_input(plan: Plan, out: Path) -> None:

@@ -195,11 +195,14 @@ class Shares(Section):
 
 
 class Release(Section):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     epsilon: Positive | None
     budget: Positive | None
     delta: OpenProportion
     delta_budget: OpenProportion | None
     ledger: str | None
+    edition: str | None
     top_k: Count
     classifier: Literal["vector_logistic", "count_nb"]
     mean: Mean | None

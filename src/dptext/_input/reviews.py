@@ -1,5 +1,6 @@
 """Read a file of reviews into one clean table."""
 
+import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,8 +21,10 @@ from dptext._input.labels import to_labels
 from dptext._input.settings import InputSettings, option
 from dptext._input.spelling import SPREADSHEET_ERRORS, UNCOMMON, clean_text
 from dptext._input.table import read_grid
+from dptext._progress import log
 
 _DEFAULT_SETTINGS = InputSettings()
+_NOTEWORTHY = re.compile(r"^Warning|skipped[ a-z]*: [1-9]")
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 
 
@@ -35,6 +38,11 @@ class Reviews:
     table: pd.DataFrame
     notes: tuple[str, ...]
     skipped: int
+
+    def log_notes(self) -> None:
+        """What was left out or looks wrong is a warning, which callers of the API see too."""
+        for note in self.notes:
+            log.log(logging.WARNING if _NOTEWORTHY.search(note) else logging.INFO, "%s", note)
 
 
 def _clean(cells: pa.Array) -> pa.Array:

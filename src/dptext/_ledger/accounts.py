@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from fractions import Fraction
 from typing import Any
 
-from dptext._ledger.amounts import remaining, rounded_up
+from dptext._ledger.amounts import Spend, composed, remaining, rounded_up
 
 Event = dict[str, Any]
 
@@ -59,12 +59,16 @@ class Dataset:
     budget_changes: list[Event] = field(default_factory=list)
 
     @property
+    def spends(self) -> list[Spend]:
+        return [(release.unit, release.epsilon, release.delta) for release in self.releases]
+
+    @property
     def epsilon(self) -> Fraction:
-        return sum((release.epsilon for release in self.releases), Fraction(0))
+        return composed(self.spends)[0]
 
     @property
     def delta(self) -> Fraction:
-        return sum((release.delta for release in self.releases), Fraction(0))
+        return composed(self.spends)[1]
 
     def totals(self) -> Totals:
         return Totals(

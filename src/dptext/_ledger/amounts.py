@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections.abc import Sequence
 from fractions import Fraction
 from numbers import Real
 
@@ -9,6 +10,9 @@ from dptext._errors import DptextError
 
 DEFAULT_DELTA = 1e-6
 DEFAULT_DELTA_BUDGET = 1e-5
+
+# The unit, ε and δ of one release.
+Spend = tuple[str, Fraction, Fraction]
 
 
 def validate(
@@ -49,6 +53,20 @@ def text(amount: float) -> str:
 def exact(amount: float) -> Fraction:
     """0.1 as one tenth, not as the binary number nearest to it."""
     return Fraction(text(amount))
+
+
+def composed(spends: Sequence[Spend]) -> tuple[Fraction, Fraction]:
+    """The total ε and δ: per author if every release is, and otherwise per review."""
+    per_review = any(unit == "review" for unit, _, _ in spends)
+    total_epsilon = total_delta = Fraction(0)
+    for unit, epsilon, delta in spends:
+        if per_review and unit == "author":
+            # One more review replaces its author, which is a removal and an addition.
+            factor = math.ceil(1 + math.exp(min(epsilon, 700)) * (1 + 1e-12))
+            epsilon, delta = 2 * epsilon, min(factor * delta, Fraction(1))
+        total_epsilon += epsilon
+        total_delta += delta
+    return total_epsilon, total_delta
 
 
 def rounded_up(amount: Fraction) -> float:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dptext._errors import DptextError
 from dptext._ledger.accounts import Dataset
-from dptext._ledger.amounts import exact, remaining, rounded_up, text
+from dptext._ledger.amounts import composed, exact, remaining, rounded_up, text
 
 
 def require_room(
@@ -14,6 +14,7 @@ def require_room(
     dataset: Dataset,
     name: str,
     *,
+    unit: str,
     epsilon: float,
     delta: float,
     budget: float | None,
@@ -25,11 +26,14 @@ def require_room(
     subject = f"'{name}'" + (f" (the same data as {aliases})" if aliases else "")
     raise_epsilon = f"{command} --set-budget NEW"
     raise_delta = f"{command} --set-budget {text(float(dataset.budget))} --set-delta-budget NEW"
+    spends = [*dataset.spends, (unit, exact(epsilon), exact(delta))]
+    epsilon_after, delta_after = composed(spends)
 
     def check(
         symbol: str,
         wanted: float,
         spent: Fraction,
+        after: Fraction,
         recorded: Fraction,
         given: float | None,
         step: str,
@@ -43,8 +47,16 @@ def require_room(
                 f"A release cannot raise it to {text(float(limit))}; nothing was spent. "
                 f"Use the recorded budget, or raise it on purpose with: {step}"
             )
-        if spent + exact(wanted) <= limit:
+        if after <= limit:
             return
+        if after != spent + exact(wanted):
+            raise DptextError(
+                f"{subject} would have releases both per author and per review. Its totals then "
+                "hold per review, where a release per author costs twice its ε, and 1 + e^ε times "
+                f"its δ. That makes {symbol} = {text(rounded_up(after))}, over the budget of "
+                f"{text(float(limit))}, of which {balance}. This request spent nothing. Keep to "
+                f"one unit, ask for less, or raise the budget with: {step}"
+            )
         if not dataset.releases:
             remedy = "give a larger budget"
         elif limit < recorded:
@@ -57,5 +69,5 @@ def require_room(
             f"for {subject}: {balance}. This request spent nothing. {advice}"
         )
 
-    check("ε", epsilon, dataset.epsilon, dataset.budget, budget, raise_epsilon)
-    check("δ", delta, dataset.delta, dataset.delta_budget, delta_budget, raise_delta)
+    check("ε", epsilon, dataset.epsilon, epsilon_after, dataset.budget, budget, raise_epsilon)
+    check("δ", delta, dataset.delta, delta_after, dataset.delta_budget, delta_budget, raise_delta)

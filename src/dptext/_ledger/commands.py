@@ -88,7 +88,7 @@ def _dataset_text(dataset: dict[str, Any]) -> str:
     states = {release["state"] for release in releases}
     notes += [f"{state}: {note}" for state, note in _STATE_NOTES.items() if state in states]
     if len(dataset["units"]) > 1:
-        notes.append("The units differ, so the totals hold per review only, not per author.")
+        notes.append("The units differ: totals are per review, with ε per author counted twice.")
     if dataset["epsilon"] > dataset["budget"] or dataset["delta"] > dataset["delta_budget"]:
         notes.append("Over budget: datasets that were charged apart turned out to be the same.")
     lines = [*_aligned(balance), "", *_aligned(history), *(["", *notes] if notes else [])]

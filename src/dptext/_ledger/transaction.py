@@ -136,6 +136,7 @@ class _Transaction:
                 self.store.path,
                 accounts.named(request.dataset),
                 request.dataset,
+                unit=request.settings["unit"],
                 epsilon=request.epsilon,
                 delta=request.delta,
                 budget=self.budget,

@@ -31,7 +31,7 @@ def _approved(estimate: float, is_private: Callable[[float], bool]) -> float:
         for margin in (0, 1e-12, 1e-9, 1e-6, 1e-3, 1e-2, 1e-1):
             if is_private(estimate * (1 + margin)):
                 return estimate * (1 + margin)
-    raise DptextError("ε or δ is too extreme to account for. Keep δ at 1e-12 or more.")
+    raise DptextError("δ is too small, or ε too extreme, to account for. Choose a larger δ.")
 
 
 @cache

@@ -34,6 +34,7 @@ def privacy_record(
     return {
         "format_version": FORMAT_VERSION,
         "dptext_version": version("dptext"),
+        "edition": recipe.edition,
         "method": "corrected",
         "unit": recipe.unit,
         "neighbouring_relation": "add or remove one "

@@ -9,10 +9,12 @@ import pandas as pd
 from dptext._keywords.extract import extract
 from dptext._models.count_nb import naive_bayes
 from dptext._models.embedding import Embedding
+from dptext._privacy.accounting import gaussian_scale
+from dptext._privacy.contributions import bound_words
 from dptext._privacy.counts import NoisyStatistics, private_statistics
 from dptext._privacy.logistic import Linear, private_logistic
 from dptext._privacy.mean import NoisyMean, private_mean
-from dptext._privacy.noise import Noise
+from dptext._privacy.noise import Noise, SecureNoise
 from dptext._release.recipe import Recipe
 from dptext._rows import check_vocabulary, join_keywords, make_rows
 
@@ -24,10 +26,20 @@ class Measurements:
     mean: NoisyMean | None
 
 
+def _rehearse(recipe: Recipe, costs: dict[str, tuple[float, float]]) -> None:
+    """Run the accounting without data, so that it cannot refuse after the spend."""
+    nothing = np.zeros(0, np.int64)
+    empty = bound_words([], nothing, nothing, len(recipe.labels), recipe.max_words_per_unit)
+    private_statistics(empty, *costs["counts"], SecureNoise())
+    if "classifier" in costs:
+        gaussian_scale(*costs["classifier"])
+
+
 def prepare_measurements(
     reviews: pd.DataFrame, recipe: Recipe, costs: dict[str, tuple[float, float]], workers: int
 ) -> Callable[[Noise], Measurements]:
     """Do the slow work that draws no noise. Calling the result spends `costs`."""
+    _rehearse(recipe, costs)
     keywords = extract(reviews["text"], recipe.tagger, recipe.max_per_review, workers)  # type: ignore[arg-type]
     check_vocabulary(keywords)
     rows = make_rows(

@@ -23,6 +23,7 @@ class Recipe:
     mean_bounds: tuple[float, float] | None
     synthetic_rows: int | None
     shares: dict[str, float]
+    edition: str | None
 
     def costs(self, epsilon: float, delta: float) -> dict[str, tuple[float, float]]:
         """Each part's (ε, δ). They add up to no more than the whole."""
@@ -53,4 +54,5 @@ def make_recipe(config: Config, dataset: str, has_authors: bool) -> Recipe:
         mean_bounds=release.mean.bounds if release.mean else None,
         synthetic_rows=release.synthetic_rows,
         shares=release.epsilon_shares(),
+        edition=release.edition,
     )

@@ -50,7 +50,6 @@ def _request(
 
 
 def _check_costs(costs: dict[str, tuple[float, float]]) -> None:
-    """Refuse, before any spending, what the accounting would refuse after it."""
     for part, (epsilon, delta) in costs.items():
         if not _SMALLEST_EPSILON <= epsilon <= _LARGEST_EPSILON or 0 < delta < _SMALLEST_DELTA:
             raise DptextError(
@@ -73,7 +72,7 @@ def release_file(file: Path, dataset: str, config: Config, out: Path, workers: i
     epsilon, delta = release.epsilon, release.delta
     validate(epsilon, delta, release.budget, release.delta_budget)
     reviews = read_reviews(file, settings, value_column=release.mean and release.mean.column)
-    log.info("%s", "\n".join(reviews.notes))
+    reviews.log_notes()
     check_japanese(reviews, file.name)
     recipe = make_recipe(config, dataset, "author" in reviews.table)
     costs = recipe.costs(epsilon, delta)

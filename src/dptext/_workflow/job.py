@@ -1,6 +1,7 @@
 """What every rule's script needs: a log, progress on the console, and readable errors."""
 
 import logging
+import resource
 import sys
 import traceback
 from collections.abc import Iterator
@@ -31,4 +32,7 @@ def job(snakemake: Any) -> Iterator[Any]:
         frames = "".join(traceback.format_tb(error.__traceback__))
         log.debug("Failed with %s at:\n%s", type(error).__name__, frames)
         raise
-    log.debug("Finished")
+    # Snakemake's benchmark only samples these, every 30 s in a long job.
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    log.debug("Finished: %.2f CPU s, at most %.0f MB", usage.ru_utime + usage.ru_stime, peak)

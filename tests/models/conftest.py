@@ -1,0 +1,22 @@
+import pandas as pd
+import pytest
+
+from dptext._keywords.selection import keyword_table
+from dptext._keywords.tagging import tag
+from dptext._rows import join_keywords, make_rows
+
+LABELS = ("positive", "neutral", "negative")
+
+
+@pytest.fixture(scope="session")
+def sample_rows(checkout):
+    reviews = pd.read_csv(checkout / "data/synthetic_reviews.csv", dtype=str).head(3000)
+    keywords = keyword_table(tag(reviews["text"].tolist(), "dictionary"), 5)
+    table = join_keywords(reviews, keywords, LABELS)
+
+    def rows(method="corrected", unit="auto"):
+        return make_rows(
+            table, method=method, labels=LABELS, max_per_review=5, unit=unit, max_words_per_author=5
+        )
+
+    return rows

@@ -1,0 +1,190 @@
+import io
+import json
+import math
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+import dptext
+from dptext._files import sha256
+from dptext._tables import read_csv
+
+FAST = {"keywords": {"tagger": "dictionary"}, "release": {"classifier": "count_nb"}}
+TEN = {name: name for name in ["positive", "neutral", "negative", *"ABCDEFG"]}
+BUNDLE = {
+    *("top_words.csv", "top_words.png", "label_totals.csv", "classifier.json", "synthetic.csv"),
+    *("privacy.json", "PRIVACY.md", "PRIVACY.ja.md"),
+}
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.fixture
+def release(tmp_path, sample):
+    def run(table=None, name="reviews", out="bundle", **options):
+        path = tmp_path / f"{name}.csv"
+        (sample.head(400) if table is None else table).to_csv(path, index=False)
+        defaults = {"epsilon": 5, "budget": 50, "config": FAST}
+        ledger = tmp_path / "ledger.json"
+        return dptext.release(path, out=tmp_path / out, ledger=ledger, **defaults | options)
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def published(tmp_path_factory, sample, dptext_command):
+    """Made by the command, with one author who wrote 10,000 reviews."""
+    folder = tmp_path_factory.mktemp("公開 用")
+    flood = {"text": "秘湯が最悪でした。", "label": "negative", "rating": "-900", "author": "x"}
+    table = pd.concat([sample.head(3000), pd.DataFrame([flood] * 10_000)])
+    table.to_csv(folder / "口コミ.csv", index=False)
+    (folder / "c.yaml").write_text("release: {mean: {column: rating, bounds: [1, 5]}}")
+    arguments = "release 口コミ.csv --epsilon 8 --budget 8 --out bundle --ledger l.json"
+    arguments += " --tagger dictionary --configfile c.yaml"
+    result = dptext_command(*arguments.split(), cwd=folder)
+    assert "The privacy unit is the author" in result.stderr
+    return folder, arguments.split()
+
+
+def test_the_bundle_holds_its_files_and_no_trace_of_the_input(published):
+    folder, _ = published
+    files = contents(folder / "bundle")
+    assert set(files) == BUNDLE | {"mean.csv"}
+    text = b"".join(content for name, content in files.items() if not name.endswith("png"))
+    for trace in ("秘湯", "口コミ", sha256(folder / "口コミ.csv")[:12], "seed"):
+        assert trace.encode() not in text
+    assert b"13000" not in files["privacy.json"] + files["PRIVACY.md"].replace(b",", b"")
+
+
+def test_the_label_accounts_for_everything(published):
+    label = json.loads((published[0] / "bundle/privacy.json").read_bytes())
+    assert (label["unit"], label["epsilon"], label["total_spent"]["epsilon"]) == ("author", 8, 8)
+    assert set(label["split"]) == {"counts", "classifier", "mean"}
+    for name in ("epsilon", "delta"):
+        spent = math.fsum(part[name] for part in label["split"].values())
+        assert 0.999 * label[name] < spent <= label[name]
+
+
+def test_one_prolific_author_does_not_sway_the_numbers(published, sample):
+    bundle, others = published[0] / "bundle", sample.head(3000)
+    top_words = read_csv(bundle / "top_words.csv")
+    assert list(top_words) == ["label", "word", "count", "low", "high"]
+    assert top_words.iloc[0][["label", "word"]].tolist() == ["positive", "良い"]
+    totals = read_csv(bundle / "label_totals.csv")["count"]
+    assert totals.sum() == pytest.approx(others["author"].nunique(), abs=100)
+    truth = others["rating"].astype(float).groupby(others["author"]).mean().mean()
+    assert read_csv(bundle / "mean.csv")["mean"][0] == pytest.approx(truth, abs=0.2)
+    synthetic = read_csv(bundle / "synthetic.csv")
+    assert len(synthetic) == totals.sum()
+
+
+def test_predict_classifies_reviews_that_it_never_saw(published, sample, dptext_command, tmp_path):
+    unseen = sample.tail(500)
+    unseen[["text"]].to_csv(tmp_path / "new.csv", index=False)
+    printed = dptext_command("predict", published[0] / "bundle", tmp_path / "new.csv").stdout
+    table = pd.read_csv(io.StringIO(printed))
+    assert table["row"].tolist() == list(range(1, 501))
+    assert set(table["label"]) == {"positive", "not positive"}
+    assert roc_auc_score(unseen["label"] == "positive", table["score"]) > 0.75
+
+
+def test_a_repeat_is_free_and_a_new_request_is_refused(published, dptext_command):
+    folder, arguments = published
+    first = contents(folder / "bundle")
+    shutil.rmtree(folder / "bundle")
+    assert "Nothing was spent" in dptext_command(*arguments, cwd=folder).stderr
+    assert contents(folder / "bundle") == first
+    shutil.copy(folder / "口コミ.csv", folder / "copy.csv")
+    again = ["release", "copy.csv", *arguments[2:], "--epsilon", "0.1"]
+    assert "remain" in dptext_command(*again, cwd=folder, ok=False).stderr
+    assert contents(folder / "bundle") == first
+    assert "口コミ" in dptext_command("ledger", "--ledger", "l.json", cwd=folder).stdout
+
+
+def test_three_tenths_fit_and_a_label_without_words_is_explained(release, sample, tmp_path):
+    for rows in (100, 101, 102):
+        label = release(sample.head(rows), epsilon=0.1, budget=0.3)
+    assert label["total_spent"]["epsilon"] == 0.3
+    assert label["labels_without_words"] == ["positive", "neutral", "negative"]
+    assert "would help" in (tmp_path / "bundle/PRIVACY.md").read_text(encoding="utf-8")
+    assert len(dptext.predict(tmp_path / "bundle", ["良い宿でした"])) == 1
+    with pytest.raises(dptext.DptextError, match="remain"):
+        release(sample.head(103), epsilon=0.1, budget=0.3)
+
+
+def test_each_edition_is_drawn_and_paid_for(release, tmp_path):
+    for edition, spent in (("4月", 5), ("5月", 10), ("4月", 5)):
+        label = release(config=FAST | {"release": FAST["release"] | {"edition": edition}})
+        assert (label["edition"], label["total_spent"]["epsilon"]) == (edition, spent)
+    assert "4月" in (tmp_path / "bundle/PRIVACY.ja.md").read_text(encoding="utf-8")
+
+
+def test_without_authors_the_unit_is_the_review(release, sample, tmp_path, caplog):
+    assert release(sample.head(400).drop(columns="author"))["unit"] == "review"
+    assert "unit is the review" in caplog.text
+    assert "not people" in (tmp_path / "bundle/PRIVACY.md").read_text(encoding="utf-8")
+
+
+def test_the_labels_come_from_the_config_even_if_the_data_has_one(release, sample, tmp_path):
+    release(sample[sample["label"] == "neutral"].head(50))
+    totals = read_csv(tmp_path / "bundle/label_totals.csv")
+    assert totals["label"].tolist() == ["positive", "neutral", "negative"]
+
+
+def test_the_seed_does_not_reach_the_noise(release, tmp_path):
+    release(out="first", epsilon=0.01)
+    for path in tmp_path.glob("ledger.json*"):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+    release(out="second", epsilon=0.01)
+    first, second = (read_csv(tmp_path / out / "label_totals.csv") for out in ("first", "second"))
+    assert not first.equals(second)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({"epsilon": value} for value in (0, -1, math.inf, math.nan, 1e-9)),
+        *({"delta": value} for value in (0, 1, -1e-6, math.nan, 1e-30)),
+        {"budget": None},
+        {"delta": 2e-12, "config": {"privacy": {"max_words_per_author": 1000}}, "labels": TEN},
+        {"config": {"methods": ["article"]}},
+        {"config": {"privacy": {"unit": "author"}}, "ignore_author": True},
+        {"config": {"release": {"mean": {"column": "price", "bounds": [0, 1]}}}},
+    ],
+    ids=str,
+)
+def test_a_bad_request_spends_nothing(release, tmp_path, options):
+    with pytest.raises(dptext.DptextError):
+        release(**options)
+    assert not (tmp_path / "ledger.json").exists()
+    assert not (tmp_path / "bundle").exists()
+
+
+@pytest.mark.parametrize("model", ["count_nb", "vector_logistic"])
+def test_a_format_1_classifier_keeps_its_scores(model):
+    folder = Path(__file__).with_name("format1")
+    expected = json.loads((folder / "scores.json").read_bytes())
+    scores = dptext.predict(folder / f"{model}.json", expected["texts"])["score"]
+    assert np.allclose(scores, expected[model], atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format_version": 2}, "newer format"),
+        ({"weights": [1.0]}, "damaged"),
+        ({"intercept": None}, "not a dptext classifier"),
+        ({"features": "other"}, "needs the features"),
+    ],
+)
+def test_a_changed_classifier_is_refused(published, tmp_path, change, message):
+    classifier = json.loads((published[0] / "bundle/classifier.json").read_bytes())
+    (tmp_path / "classifier.json").write_text(json.dumps(classifier | change))
+    with pytest.raises(dptext.DptextError, match=message):
+        dptext.predict(tmp_path, ["良い"])

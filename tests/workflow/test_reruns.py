@@ -1,0 +1,127 @@
+"""A change reruns what it affects, and nothing else."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import pytest
+
+from dptext._tables import read_csv
+from dptext._workflow import sources
+
+SCORES, OVERLAP = "corrected/tables/classification", "article/tables/overlap"
+COUNTS = "corrected/tables/true_counts"
+MODELS = ["majority", "logistic_regression", "vector_logistic"]
+
+
+def test_a_second_run_does_nothing(project):
+    assert project.run() == set()
+    assert "Nothing to be done" in project.printed
+
+
+def test_a_new_epsilon_computes_only_its_cells(project):
+    cells = "*/*/**/[0-9].[jp]*"
+    before, old = project.stamps(cells), read_csv(project.study / f"{SCORES}.csv")
+    grid = {"epsilons": [1, 3, 30]}
+    rules = project.run(SCORES, OVERLAP, counts=grid, classification=grid)
+    assert rules == {"fit", "classification", "noisy_counts", "overlap"}
+    after, new = project.stamps(cells), read_csv(project.study / f"{SCORES}.csv")
+    assert before and before.items() <= after.items()
+    assert {path.parent.name for path in after.keys() - before.keys()} == {"3.0"}
+    pd.testing.assert_frame_equal(new[new["epsilon"] != 3].reset_index(drop=True), old)
+
+
+def test_a_new_model_runs_alone_and_again_when_its_code_changes(project):
+    module = project.folder / "my_models.py"
+    module.write_text("from dptext.examples import random_forest\n")
+    forest = {"name": "forest", "factory": "my_models:random_forest", "options": {"max_depth": 3}}
+    config = {"classification": {"models": [*MODELS, forest]}}
+    before = project.stamps("*/scores/*")
+    assert project.run(SCORES, **config) == {"fit_store", "fit", "classification"}
+    scores = read_csv(project.study / f"{SCORES}.csv").query("model == 'forest'")
+    assert set(scores["epsilon"]) == {1, 30, float("inf")}
+    assert set(scores["neighbours"]) == {"unverified", "none"}
+    module.write_text("from dptext.examples import random_forest  # edited\n")
+    assert project.run(SCORES, **config) == {"fit_store", "fit", "classification"}
+    assert before.items() <= project.stamps("*/scores/*").items()
+
+
+def test_seeded_tables_do_not_depend_on_jobs_shards_or_the_rest_of_the_grid(project):
+    tables = [OVERLAP, "corrected/tables/private_top_words"]
+    before = [(project.study / f"{table}.csv").read_bytes() for table in tables]
+    old = read_csv(project.study / f"{SCORES}.csv")
+    shutil.rmtree(project.out)
+    changes = {"shards": {"tagging": 1, "fits": 2}, "classification": {"epsilons": [30]}}
+    project.run(SCORES, *tables, flags=["-j", "1"], **changes)
+    assert [(project.study / f"{table}.csv").read_bytes() for table in tables] == before
+    kept = old[old["epsilon"] != 1].reset_index(drop=True)
+    pd.testing.assert_frame_equal(read_csv(project.study / f"{SCORES}.csv"), kept, check_exact=True)
+
+
+def test_unseedable_draws_are_stored_and_tables_rebuilt_from_them(project):
+    project.run(OVERLAP, counts={"noise": "pydp"})
+    top_words = project.study / "article/tables/private_top_words.csv"
+    first = top_words.read_bytes()
+    shutil.rmtree(project.study)
+    (project.private / "article/draws.parquet").unlink()
+    project.run(OVERLAP, counts={"noise": "pydp"})
+    assert top_words.read_bytes() == first
+
+
+def test_appended_reviews_are_noticed_and_old_blocks_kept(project, sample):
+    before, old = project.stamps("tokens/*.parquet"), project.file.stat()
+    sample.head(950).to_csv(project.file, index=False)
+    os.utime(project.file, ns=(old.st_atime_ns, old.st_mtime_ns))
+    project.run(COUNTS)
+    assert read_csv(project.study / "corrected/tables/labels.csv")["reviews"].sum() == 950
+    assert len(before) > 2
+    assert len(before.items() - project.stamps("tokens/*.parquet").items()) <= 1
+
+
+@pytest.mark.parametrize(
+    ("module", "reruns", "spared"),
+    [
+        ("_figures/classifiers.py", "plot_accuracy", {"fit", "plot_overlap", "tag"}),
+        ("_models/embedding.py", "fit", {"noisy_counts", "audit", "keywords", "tag"}),
+        ("_keywords/corrected.py", "keywords", {"tag", "attack"}),
+        ("_keywords/network.py", "tag", {"read_corpus", "attack"}),
+    ],
+)
+def test_editing_a_module_reruns_the_rules_that_use_it(
+    checkout, tmp_path, monkeypatch, module, reruns, spared
+):
+    def digests():
+        sources.code_digest.cache_clear()
+        scripts = {path.stem: (path,) for path in (checkout / "scripts").glob("*.py")}
+        scripts["fit"] += (tmp_path / "dptext/_models/vector_logistic.py",)
+        return {name: sources.code_digest(*files) for name, files in scripts.items()}
+
+    shutil.copytree(checkout / "src/dptext", tmp_path / "dptext")
+    monkeypatch.setattr(sources, "_SOURCE_ROOT", tmp_path)
+    before = digests()
+    with (tmp_path / "dptext" / module).open("a") as file:
+        file.write("EDITED = True\n")
+    changed = {name for name, digest in digests().items() if digest != before[name]}
+    sources.code_digest.cache_clear()
+    assert reruns in changed and not spared & changed
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_the_same_command_resumes_after_an_interruption(project, sample, stop):
+    shutil.rmtree(project.out)
+    sample.head(2500).to_csv(project.file, index=False)
+    command = [sys.executable, "-m", "dptext", *project.arguments(COUNTS)]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, cwd=project.folder, start_new_session=True, **quiet) as run:
+        while not (kept := project.stamps("tokens/*.parquet")):
+            assert run.poll() is None
+            time.sleep(0.02)
+        os.killpg(run.pid, stop)
+    assert not (project.study / f"{COUNTS}.csv").exists()
+    project.run(COUNTS)
+    assert kept.items() < project.stamps("tokens/*.parquet").items()
+    assert read_csv(project.study / "corrected/tables/labels.csv")["reviews"].sum() == 2500
