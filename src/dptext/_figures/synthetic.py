@@ -58,7 +58,17 @@ def _trade_off(
     axes.plot(attack, utility, label=SOURCES["generator"][language], **_style(0))
     for epsilon in attack.index[[0, len(attack) // 2, -1]].unique() if len(attack) else []:
         point = attack[epsilon], utility[epsilon]
-        axes.annotate(f"ε = {epsilon:g}", point, (5, -12), textcoords="offset points", fontsize=8)
+        # The controls lie level with the largest ε, so labels hang below their points.
+        offset = (18, -26) if epsilon > attack.index[0] else (14, -3)
+        pointer = {"arrowstyle": "-", "color": GREY, "linewidth": 0.6, "relpos": (0, 0.5)}
+        axes.annotate(
+            f"ε = {epsilon:g}",
+            point,
+            offset,
+            textcoords="offset points",
+            fontsize=8,
+            arrowprops=pointer,
+        )
     for series, (source, rows) in enumerate(
         table[table["source"] != "generator"].groupby("source", sort=False), start=1
     ):
