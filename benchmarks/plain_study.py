@@ -2,7 +2,7 @@
 
 Usage: python plain_study.py PRIVATE_FOLDER SENTENCES
 
-Tagging is timed on a sample and the fits on one repetition, and both are scaled up. The later stages
+Tagging is timed on a sample and the fits on one repetition, and both are scaled up. Later stages
 need every sentence's keywords, so they take those of the pipeline, which the sample checks.
 """
 

@@ -74,8 +74,9 @@ def run_study(
     with tempfile.TemporaryDirectory(prefix=".config-", dir=out) as folder:
         path = Path(folder, "config.yaml")
         path.write_text(yaml.safe_dump(dict(layer), sort_keys=False), encoding="utf-8")
-        command = [sys.executable, "-m", "dptext", "run", *([Path(file).resolve()] if file else [])]
-        command += ["--out", Path(out).resolve(), "--cores", str(cores or "all")]
+        command = [sys.executable, "-m", "dptext", "run"]
+        command += [str(Path(file).resolve())] if file else []
+        command += ["--out", str(Path(out).resolve()), "--cores", str(cores or "all")]
         if subprocess.run([*command, "--configfile", path], check=False).returncode:
             raise DptextError("The study failed; the cause is printed above.")
     return Path(out) / name / "study"

@@ -1,6 +1,7 @@
 """Figures about classifier quality, drawn from the summary tables."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ def _curve(summary: pd.DataFrame, model: str, metric: str) -> pd.DataFrame:
     return summary[chosen & np.isfinite(summary["epsilon"])].sort_values("epsilon")
 
 
-def _level(axes: Axes, summary: pd.DataFrame, model: str, metric: str, **style: str) -> None:
+def _level(axes: Axes, summary: pd.DataFrame, model: str, metric: str, **style: Any) -> None:
     """A horizontal line at the model's score without noise, if the model was run."""
     chosen = (summary["model"] == model) & (summary["metric"] == metric)
     for mean in summary.loc[chosen & np.isinf(summary["epsilon"]), "mean"]:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable
+from typing import Any
 
 import matplotlib as mpl
 import matplotlib_fontja
@@ -41,7 +42,7 @@ def new_figure(width: float = 7.0, height: float = 4.4) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
-def series_style(index: int) -> dict[str, str]:
+def series_style(index: int) -> dict[str, Any]:
     return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
 
 

@@ -62,7 +62,7 @@ def composed(spends: Sequence[Spend]) -> tuple[Fraction, Fraction]:
     for unit, epsilon, delta in spends:
         if per_review and unit == "author":
             # One more review replaces its author, which is a removal and an addition.
-            factor = math.ceil(1 + math.exp(min(epsilon, 700)) * (1 + 1e-12))
+            factor = math.ceil(1 + math.exp(min(float(epsilon), 700)) * (1 + 1e-12))
             epsilon, delta = 2 * epsilon, min(factor * delta, Fraction(1))
         total_epsilon += epsilon
         total_delta += delta

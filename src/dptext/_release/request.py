@@ -71,7 +71,8 @@ def release_file(file: Path, dataset: str, config: Config, out: Path, workers: i
         raise DptextError("A release needs an ε: give --epsilon (config: release.epsilon).")
     epsilon, delta = release.epsilon, release.delta
     validate(epsilon, delta, release.budget, release.delta_budget)
-    reviews = read_reviews(file, settings, value_column=release.mean and release.mean.column)
+    value_column = release.mean.column if release.mean else None
+    reviews = read_reviews(file, settings, value_column=value_column)
     reviews.log_notes()
     check_japanese(reviews, file.name)
     recipe = make_recipe(config, dataset, "author" in reviews.table)

@@ -97,6 +97,10 @@ def _overlap_conclusions(overlap: pd.DataFrame) -> Iterator[Claim]:
         f"{lowest:.3f}",
         None if math.isnan(lowest) else lowest >= 0.95,
         ("lowest mean overlap ≥ 0.95", "平均一致率の最小値が0.95以上"),
+        (
+            "Words near rank k in the small classes are nearly tied, so slight noise swaps them.",
+            "件数の少ないクラスでは k 位前後の語がほぼ同数で、わずかなノイズでも入れ替わる。",
+        ),
     )
     reached = worst_k.apply(lambda column: column.index[column >= 0.95].min()).fillna(math.inf)
     yield Claim(

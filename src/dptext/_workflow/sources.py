@@ -53,7 +53,8 @@ def _version(distribution: str) -> str:
 @cache
 def code_digest(*files: Path, user_root: Path | None = None) -> str:
     """A hash of the files, of all they import from dptext or `user_root`, and of key versions."""
-    seen, waiting, libraries = set(), set(files), set()
+    seen, waiting = set(), set(files)
+    libraries: set[str] = set()
     while waiting:
         path = waiting.pop()
         seen.add(path)
