@@ -122,9 +122,12 @@ def audit(
     author: str | None = None,
     seed: int = 0,
     language: Literal["en", "ja"] = "en",
+    sheet: str | None = None,
+    encoding: str | None = None,
 ) -> pd.DataFrame:
     """Audit a synthetic table as `dptext audit` does, and return the table of audit.csv."""
     from dptext._audit.command import audit_files
 
     options: dict[str, Any] = {"known": known, "secret": secret, "author": author, "seed": seed}
+    options |= {"sheet": sheet, "encoding": encoding}
     return audit_files(train, holdout, synthetic, out, language=language, **options)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from dptext._input.authors import NO_AUTHOR
 from dptext._input.columns import USUAL_NAMES
 from dptext._input.spelling import bare_key
 
@@ -13,7 +14,7 @@ _FEWEST_AUTHORS = 20
 def number_people(train: pd.Series, holdout: pd.Series) -> np.ndarray:
     """A code for each real row's author. A row without one is a person of its own."""
     names = pd.concat([train, holdout]).str.normalize("NFKC").str.strip()
-    codes = pd.factorize(names.mask(names == ""))[0]
+    codes = pd.factorize(names.mask(names.isin(NO_AUTHOR)))[0]
     return np.where(codes < 0, len(codes) + np.arange(len(codes)), codes)
 
 

@@ -1,6 +1,7 @@
 """`dptext audit`: three files in, `audit.csv` and `audit.html` out."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -26,6 +27,8 @@ def audit_files(
     author: str | None = None,
     seed: int = 0,
     language: Language = "en",
+    sheet: str | None = None,
+    encoding: str | None = None,
 ) -> pd.DataFrame:
     """Audit a synthetic table, write the results into the folder `out` and return them."""
     inputs = [Path(path) for path in (train, holdout, synthetic)]
@@ -35,10 +38,11 @@ def audit_files(
     if table_path.resolve() in [path.resolve() for path in inputs]:
         raise DptextError(f"{table_path} is an input and would be overwritten. Use another --out.")
 
+    read = partial(read_table, sheet=sheet, encoding=encoding)
     audit = audit_tables(
-        read_table(train),
-        read_table(holdout),
-        read_table(synthetic),
+        read(train),
+        read(holdout),
+        read(synthetic),
         known=known,
         secret=secret,
         author=author,

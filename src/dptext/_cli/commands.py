@@ -117,7 +117,7 @@ def audit(arguments: Namespace) -> None:
     table = audit_files(
         *(arguments.train, arguments.holdout, arguments.synthetic, arguments.out),
         known=known,
-        **given(arguments, "secret", "author", "seed", "language"),
+        **given(arguments, "secret", "author", "seed", "language", "sheet", "encoding"),
     )
     print(
         table[["measure", "value", "verdict"]].to_string(index=False, float_format="{:.3f}".format)

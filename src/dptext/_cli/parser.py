@@ -48,6 +48,10 @@ def _add_reading(parser: argparse.ArgumentParser, *, labelled: bool = True) -> N
         group.add_argument(
             "--target", metavar="LABEL", help="the label that classifiers tell from the rest"
         )
+    _add_format(group)
+
+
+def _add_format(group: argparse._ActionsContainer) -> None:
     group.add_argument("--sheet", metavar="NAME", help="the worksheet of an xlsx file")
     group.add_argument("--encoding", metavar="NAME", help="such as euc-jp")
 
@@ -170,3 +174,4 @@ def _add_audit(audit: argparse.ArgumentParser) -> None:
     audit.add_argument("--author", metavar="COL", help="the column that says whose row it is")
     audit.add_argument("--seed", metavar="N", type=int, default=0, help="default: 0")
     audit.add_argument("--language", choices=("en", "ja"), default="en", help="of the page")
+    _add_format(audit)

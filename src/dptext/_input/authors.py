@@ -12,6 +12,7 @@ from dptext._input.spelling import SPREADSHEET_ERRORS
 _NO_VALUE = ("", "-", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "None", "NULL", "null", "\\N")
 # Excel saves a long number to CSV as 1.23457E+11, and a formula gives each row its own text.
 _MANGLED = r'[0-9](?:\.[0-9]+)?E\+[0-9]+|=|=(?:[^"].*)?[A-Z](?:\$?[0-9]|\().*'
+NO_AUTHOR = (*_NO_VALUE, *SPREADSHEET_ERRORS, "#N/A")
 _ANONYMOUS = "匿名|匿名希望|名無し|ゲスト|非公開|不明|anonymous|guest|unknown"
 
 
@@ -20,7 +21,7 @@ def check_authors(authors: pd.Series, place: Callable[[int], str], column: str) 
         f"choose another column with {option('author_column', 'NAME')}, or protect single "
         f"reviews only with {option('ignore_author')}"
     )
-    missing = authors.isin([*_NO_VALUE, *SPREADSHEET_ERRORS, "#N/A"])
+    missing = authors.isin(NO_AUTHOR)
     if missing.any():
         first = int(missing.argmax())
         marker = f": {authors.iloc[first]!r} stands for no value" if authors.iloc[first] else ""
