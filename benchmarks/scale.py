@@ -35,7 +35,8 @@ def study(folder: Path, size: int, tagger: str) -> None:
         print(f"{count:,} reviews: {dptext('run', file, *options).seconds:.0f} s", flush=True)
         tables[name] = stages(folder / name)[["cpu_s", "peak_mb"]]
     table = pd.concat(tables, axis=1)
-    show("Stages", table.assign(growth=table["large", "cpu_s"] / table["small", "cpu_s"]))
+    table["growth", "cpu_s"] = table["large", "cpu_s"] / table["small", "cpu_s"]
+    show("Stages", table)
 
     blocks = folder / "large" / "private" / "tokens"
     before = set(blocks.glob("*.parquet"))

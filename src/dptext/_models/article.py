@@ -34,10 +34,11 @@ def features(rows: Rows) -> np.ndarray:
 
 def from_factory(split: Split, factory: Factory) -> Fit:
     table = features(split.rows)
-    train, test = table[~split.in_test].astype(float), table[split.in_test].astype(float)
-    return lambda epsilon, seed: fit_and_score(
-        factory, epsilon, seed, train, split.train_is_target, test
-    )
+    train, test = table[~split.in_test], table[split.in_test].astype(float)
+    # With equal rows side by side, the processor predicts the fit's branches.
+    order = np.lexsort([*np.packbits(train > 0, axis=1).T, split.train_is_target])
+    train, is_target = train[order].astype(float), split.train_is_target[order]
+    return lambda epsilon, seed: fit_and_score(factory, epsilon, seed, train, is_target, test)
 
 
 def gaussian_nb(split: Split) -> Fit:

@@ -3,9 +3,11 @@
 import logging
 import resource
 import sys
+import time
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from dptext._errors import DptextError
@@ -33,6 +35,13 @@ def job(snakemake: Any) -> Iterator[Any]:
         log.debug("Failed with %s at:\n%s", type(error).__name__, frames)
         raise
     # Snakemake's benchmark only samples these, every 30 s in a long job.
-    usage = resource.getrusage(resource.RUSAGE_SELF)
-    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    log.debug("Finished: %.2f CPU s, at most %.0f MB", usage.ru_utime + usage.ru_stime, peak)
+    log.debug("Finished: %.2f CPU s, at most %.0f MB", time.process_time(), _peak_megabytes())
+
+
+def _peak_megabytes() -> float:
+    if sys.platform == "darwin":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    # On Linux, getrusage starts from the size of the process that forked this one.
+    with suppress(OSError, IndexError):
+        return int(Path("/proc/self/status").read_bytes().split(b"VmHWM:")[1].split()[0]) / 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**10
