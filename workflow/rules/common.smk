@@ -1,5 +1,6 @@
 # The config, the folders, and lists of files that several rules need.
 
+import gc
 import re
 from pathlib import Path
 
@@ -8,6 +9,9 @@ from snakemake.exceptions import WorkflowError
 from dptext._errors import DptextError
 from dptext._workflow.lock import lock_working_folder
 from dptext._workflow.plan import Plan
+
+# Collecting garbage among Snakemake's imports, here and at exit, takes a fifth of an idle run.
+gc.freeze()
 
 
 def plainly(action, *arguments):

@@ -25,6 +25,7 @@ _DISTRIBUTIONS = {
 }
 
 
+@cache
 def _module_file(root: Path, module: str) -> Path | None:
     base = root.joinpath(*module.split("."))
     candidates = base.with_name(f"{base.name}.py"), base / "__init__.py"
