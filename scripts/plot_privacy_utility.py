@@ -5,4 +5,5 @@ from dptext._workflow.job import job
 
 with job(snakemake) as params:
     figure = privacy_utility_figure(read_csv(snakemake.input[0]), params.look["language"])
+    figure.suptitle(params.look["dataset"])
     save_figure(figure, snakemake.output)

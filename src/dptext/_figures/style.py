@@ -43,7 +43,8 @@ def new_figure(width: float = 7.0, height: float = 4.4) -> Figure:
 
 
 def series_style(index: int) -> dict[str, Any]:
-    return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
+    lap, colour = divmod(index, len(COLOURS))
+    return {"color": COLOURS[colour], "marker": MARKERS[(colour + 2 * lap) % len(MARKERS)]}
 
 
 def epsilon_axis(axes: Axes) -> None:
