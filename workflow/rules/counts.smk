@@ -15,8 +15,8 @@ rule true_counts:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1500,
-        runtime=10,
+        mem_mb=1000,
+        runtime=5,
     params:
         rows=per_method(plan.rows),
         code=plan.code("true_counts"),
@@ -92,7 +92,7 @@ rule overlap:
         ENVIRONMENT
     resources:
         mem_mb=1000,
-        runtime=10,
+        runtime=5,
     params:
         epsilons=lambda wildcards: settings.counts.grid(wildcards.method),
         repetitions=settings.counts.repetitions,
@@ -116,8 +116,8 @@ rule article_faults:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1500,
-        runtime=10,
+        mem_mb=1000,
+        runtime=5,
     params:
         rows=per_dataset(plan.rows, "article"),
         code=plan.code("article_faults"),

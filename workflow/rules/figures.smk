@@ -19,7 +19,7 @@ rule plot_density:
         ENVIRONMENT
     resources:
         mem_mb=500,
-        runtime=10,
+        runtime=5,
     params:
         look=per_dataset(plan.look),
         sensitivity=settings.keywords.max_per_review,
@@ -48,7 +48,7 @@ rule plot_overlap:
         ENVIRONMENT
     resources:
         mem_mb=500,
-        runtime=10,
+        runtime=5,
     params:
         look=per_dataset(plan.look),
         label=lambda w: plan.label_files(w.dataset)[w.label],
@@ -77,7 +77,7 @@ rule plot_accuracy:
         ENVIRONMENT
     resources:
         mem_mb=500,
-        runtime=10,
+        runtime=5,
     params:
         look=per_dataset(plan.look),
         code=plan.code("plot_accuracy"),
@@ -108,7 +108,7 @@ rule plot_comparison:
         ENVIRONMENT
     resources:
         mem_mb=500,
-        runtime=10,
+        runtime=5,
     params:
         look=per_dataset(plan.look),
         code=plan.code("plot_comparison"),
@@ -130,7 +130,7 @@ rule plot_attack:
         ENVIRONMENT
     resources:
         mem_mb=500,
-        runtime=10,
+        runtime=5,
     params:
         look=per_dataset(plan.look),
         code=plan.code("plot_attack"),
@@ -157,7 +157,7 @@ rule plot_privacy_utility:
         ENVIRONMENT
     resources:
         mem_mb=500,
-        runtime=10,
+        runtime=5,
     params:
         look=per_dataset(plan.look),
         code=plan.code("plot_privacy_utility"),

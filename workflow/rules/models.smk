@@ -68,7 +68,7 @@ rule classification:
         ENVIRONMENT
     resources:
         mem_mb=1000,
-        runtime=10,
+        runtime=5,
     params:
         code=plan.code("classification"),
     script:

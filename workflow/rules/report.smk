@@ -17,7 +17,7 @@ rule article_tables:
         ENVIRONMENT
     resources:
         mem_mb=500,
-        runtime=10,
+        runtime=5,
     params:
         title=per_dataset(plan.title),
         epsilons=lambda wildcards: settings.counts.grid(wildcards.method),
@@ -43,7 +43,7 @@ rule replication:
         ENVIRONMENT
     resources:
         mem_mb=500,
-        runtime=10,
+        runtime=5,
     params:
         code=plan.code("replication"),
     script:
@@ -66,7 +66,7 @@ rule advice:
         ENVIRONMENT
     resources:
         mem_mb=500,
-        runtime=10,
+        runtime=5,
     params:
         epsilons=settings.counts.grid(),
         repetitions=settings.counts.repetitions,
@@ -92,7 +92,7 @@ rule provenance:
         ENVIRONMENT
     resources:
         mem_mb=500,
-        runtime=10,
+        runtime=5,
     params:
         record=per_dataset(plan.record),
     script:
@@ -117,7 +117,7 @@ rule report:
         ENVIRONMENT
     resources:
         mem_mb=500,
-        runtime=10,
+        runtime=5,
     params:
         look=per_dataset(plan.look),
         label_files=per_dataset(plan.label_files),

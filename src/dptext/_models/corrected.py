@@ -18,6 +18,8 @@ from dptext._seeds import derive_seed
 
 _SELECTION_SHARE = 0.5
 _MOST_FEATURES = 60
+# Past this many rows the penalty keeps its weight per row, or the solver would need more steps.
+_ROWS_AT_LIGHTEST_PENALTY = 40_000
 
 
 def _most_telling(counts: np.ndarray, scale: float, how_many: int) -> np.ndarray:
@@ -82,6 +84,8 @@ def unit_rows(table: np.ndarray) -> np.ndarray:
 
 
 def logistic_regression(split: Split) -> Fit:
+    largest_c = min(1, _ROWS_AT_LIGHTEST_PENALTY / len(np.unique(split.train.units)))
+
     def factory(epsilon: float, n_features: int, seed: int) -> Any:
         if math.isinf(epsilon):
             return LogisticRegression(fit_intercept=False)
@@ -91,7 +95,7 @@ def logistic_regression(split: Split) -> Fit:
             data_norm=1,
             fit_intercept=False,
             # The curvature term 2·ln(1 + C/4) then takes at most half of ε.
-            C=min(1, 4 * math.expm1(min(epsilon, 1) / 4)),
+            C=min(largest_c, 4 * math.expm1(min(epsilon, 1) / 4)),
             # The proof is about the exact minimum.
             tol=1e-8,
             max_iter=1000,

@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from dptext._keywords.vectors import load_vectors
@@ -38,18 +39,24 @@ def dimensions() -> int:
     return load_vectors().shape[1] + _BUCKETS
 
 
+def _weighted_words(vector_rows: pa.ChunkedArray) -> tuple[np.ndarray, sparse.csr_array]:
+    """The rows of the table that are in use, and their weight in each review."""
+    tokens = pc.list_flatten(vector_rows)
+    used = np.sort(pc.unique(tokens).to_numpy()).astype(np.int64)
+    columns = pc.index_in(tokens, pa.array(used, tokens.type)).to_numpy().copy()
+    lengths = pc.list_value_length(vector_rows).to_numpy()
+    starts = np.append(0, np.cumsum(lengths)).astype(np.int32)
+    weights = ((used + 2) / (used + 2 + _COMMON_WORDS))[columns]
+    reviews = sparse.csr_array((weights, columns, starts), (len(lengths), len(used)))
+    reviews.sum_duplicates()
+    return used, reviews
+
+
 class Embedding:
     """The matrix of review vectors, held as (reviews × words) times (words × dimensions)."""
 
     def __init__(self, vector_rows: pa.ChunkedArray) -> None:
-        lists = vector_rows.combine_chunks()
-        tokens = lists.flatten().to_numpy()
-        used = np.flatnonzero(np.bincount(tokens))
-        starts = np.append(0, np.cumsum(lists.value_lengths().to_numpy())).astype(np.int32)
-        columns = np.searchsorted(used, tokens).astype(np.int32)
-        weights = ((used + 2) / (used + 2 + _COMMON_WORDS))[columns]
-        self._reviews = sparse.csr_array((weights, columns, starts), (len(lists), len(used)))
-        self._reviews.sum_duplicates()
+        used, self._reviews = _weighted_words(vector_rows)
         self._vectors = _word_vectors()[used]
         self._buckets = sparse.csr_array(
             (np.full(len(used), _BUCKET_WEIGHT), (np.arange(len(used)), used % _BUCKETS)),
@@ -57,14 +64,16 @@ class Embedding:
         )
         self.centred_dimensions = self._vectors.shape[1]
 
-        squared = np.zeros(len(lists))
-        for start in range(0, len(lists), _REVIEWS_AT_ONCE):
+        squared = np.zeros(len(vector_rows))
+        for start in range(0, len(vector_rows), _REVIEWS_AT_ONCE):
             part = slice(start, start + _REVIEWS_AT_ONCE)
             dense, hashed = self._reviews[part] @ self._vectors, self._reviews[part] @ self._buckets
             squared[part] = np.einsum("ij,ij->i", dense, dense) + hashed.power(2).sum(axis=1)
+            ends = self._reviews.indptr[start : start + _REVIEWS_AT_ONCE + 1]
+            norms = np.repeat(np.sqrt(squared[part]), np.diff(ends))
+            self._reviews.data[ends[0] : ends[-1]] /= norms
         # A review without a known word stays the zero vector.
         self.squared_norms = (squared > 0).astype(float)
-        self._reviews.data /= np.repeat(np.sqrt(squared), np.diff(self._reviews.indptr))
         self._reviews_by_word, self._words_by_bucket = self._reviews.T, self._buckets.T
 
     def times(self, weights: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from dptext._keywords.extract import extract
 from dptext._models.count_nb import naive_bayes
@@ -50,6 +51,8 @@ def prepare_measurements(
         unit=recipe.unit,
         max_words_per_author=recipe.max_words_per_unit,
     )
+    del keywords
+    pa.default_memory_pool().release_unused()
     bounded = rows.bounded_counts()
     features = Embedding(rows.table["vector_rows"]) if "classifier" in costs else None
     target = recipe.labels.index(recipe.target)
