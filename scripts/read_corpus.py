@@ -7,7 +7,7 @@ from dptext._tables import write_parquet
 from dptext._workflow.job import job
 
 with job(snakemake) as params:
-    file = Path(snakemake.input[0])
+    file = Path(params.files[0])
     reviews = read_reviews(file, InputSettings(**params.reading))
     reviews.log_notes()
     check_fit_for_study(reviews, file.name, params.target)

@@ -57,7 +57,7 @@ class Project:
 
 @pytest.fixture(scope="session")
 def finished(tmp_path_factory, sample, dptext_command):
-    project = Project(tmp_path_factory.mktemp("study") / "作業 フォルダ", dptext_command)
+    project = Project(tmp_path_factory.mktemp("study") / "作業 {フォルダ} $x", dptext_command)
     project.folder.mkdir()
     sample.head(900).to_csv(project.file, index=False)
     project.run()

@@ -47,6 +47,7 @@ def test_the_report_is_self_contained_and_opens_with_the_answer(finished):
     assert set(re.findall(r'(?:src|href)="(#|data:|.)', page)) == {"#", "data:"}
     for phrase in ("Not for publication", "itself leaks", "not a guarantee", "curves differ in δ"):
         assert phrase in page
+    assert "met by luck" in page
     assert "<b>../悪い" not in page and "&lt;b&gt;../悪い" in page
 
 

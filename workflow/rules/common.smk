@@ -95,12 +95,24 @@ def method_files(dataset, method):
     ]
 
 
-def source_files(wildcards):
-    return rules.fetch_jalan.output if plan.is_jalan(wildcards.dataset) else own_file(wildcards)
-
-
 def own_file(wildcards):
-    return plainly(plan.source, wildcards.dataset)
+    return [plainly(plan.source, wildcards.dataset)]
+
+
+def source_files(wildcards):
+    return (
+        list(rules.fetch_jalan.output) if plan.is_jalan(wildcards.dataset) else own_file(wildcards)
+    )
+
+
+def released_file(wildcards):
+    is_jalan = plan.is_jalan(wildcards.dataset)
+    return expand(CORPUS, dataset=wildcards.dataset) if is_jalan else own_file(wildcards)
+
+
+def as_input(files):
+    """Snakemake takes braces in an input for wildcards. Such a file is tracked by its hash alone."""
+    return lambda wildcards: [path for path in files(wildcards) if "{" not in path]
 
 
 def release_folder(wildcards):

@@ -50,7 +50,7 @@ rule label_jalan:
 rule read_corpus:
     """Read and check a file of reviews."""
     input:
-        own_file,
+        as_input(own_file),
     output:
         CORPUS,
     log:
@@ -66,6 +66,7 @@ rule read_corpus:
         mem_mb=1000,
         runtime=10,
     params:
+        files=own_file,
         reading=per_dataset(plan.reading),
         target=per_dataset(plan.target),
         sha256=per_dataset(plan.source_hash),

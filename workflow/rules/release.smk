@@ -4,7 +4,7 @@
 rule bundle:
     """Spend from the ledger and write the bundle, or fetch the one already paid for."""
     input:
-        lambda w: CORPUS if plan.is_jalan(w.dataset) else own_file(w),
+        as_input(released_file),
     output:
         directory(RESULTS / "{dataset}/release"),
     log:
@@ -18,6 +18,7 @@ rule bundle:
         mem_mb=4000,
         runtime=120,
     params:
+        files=released_file,
         config=per_dataset(plan.releasing),
         sha256=per_dataset(plan.source_hash),
         code=plan.code("bundle"),

@@ -81,7 +81,7 @@ rule advice:
 rule provenance:
     """Record the config, the versions and the hashes of the inputs."""
     input:
-        source_files,
+        as_input(source_files),
     output:
         STUDY / "provenance.json",
     log:
@@ -94,6 +94,8 @@ rule provenance:
         mem_mb=500,
         runtime=5,
     params:
+        files=source_files,
+        sha256=per_dataset(plan.source_hash),
         record=per_dataset(plan.record),
     script:
         "../../scripts/provenance.py"

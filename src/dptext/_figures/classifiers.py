@@ -60,6 +60,7 @@ def comparison_figure(summaries: Mapping[str, pd.DataFrame], look: Look) -> Figu
     corrected = summaries["corrected"]
     names = [name for table in summaries.values() for name in _private_models(table)]
     order = list(dict.fromkeys([*_OWN_COLOURS, *names]))
+    lowest = min(0.35, *(summary["mean"].min() - 0.02 for summary in summaries.values()))
     panels = figure.subplots(1, len(_METRICS), sharey=True)
     for axes, (metric, name) in zip(panels, _METRICS.items(), strict=True):
         for method, summary in summaries.items():
@@ -83,7 +84,7 @@ def comparison_figure(summaries: Mapping[str, pd.DataFrame], look: Look) -> Figu
         majority = look.say("majority class")
         _level(axes, corrected, "majority", metric, color=GREY, linestyle=":", label=majority)
         epsilon_axis(axes)
-        axes.set(title=look.say(name), ylim=(0.35, 1))
+        axes.set(title=look.say(name), ylim=(lowest, 1))
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     repetitions = look.say(
         "means of {} repetitions, with 95% intervals", corrected["repetitions"].max()
