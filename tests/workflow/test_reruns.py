@@ -50,6 +50,16 @@ def test_a_new_model_runs_alone_and_again_when_its_code_changes(project):
     assert before.items() <= project.stamps("*/scores/*").items()
 
 
+def test_a_job_keeps_blas_to_its_one_thread(project):
+    (project.folder / "spy.py").write_text(
+        "import threadpoolctl\n"
+        "from dptext.examples import random_forest\n"
+        "print('threads', {pool['num_threads'] for pool in threadpoolctl.threadpool_info()})\n"
+    )
+    project.run(SCORES, classification={"models": ["spy:random_forest"], "epsilons": [1]})
+    assert "threads {1}" in project.printed
+
+
 def test_seeded_tables_do_not_depend_on_jobs_shards_or_the_rest_of_the_grid(project):
     tables = [OVERLAP, "corrected/tables/private_top_words"]
     before = [(project.study / f"{table}.csv").read_bytes() for table in tables]

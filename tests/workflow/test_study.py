@@ -96,3 +96,24 @@ def test_the_release_target_spends_once(project):
     assert [event["event"] for event in ledger["events"]].count("spend") == 1
     project.run(flags=["release"], release=release, methods=["article"], ok=False)
     assert "cannot release" in project.printed
+
+
+def test_jalan_is_fetched_credited_and_released(jalan_dir, dptext_command, tmp_path, monkeypatch):
+    monkeypatch.setenv("DPTEXT_JALAN_DIR", str(jalan_dir))
+    (tmp_path / "c.yaml").write_text(
+        "{dataset: jalan, keywords: {tagger: dictionary}, "
+        "release: {epsilon: 1, budget: 1, ledger: l.json, classifier: count_nb}}"
+    )
+    arguments = [
+        "run",
+        "release",
+        "jalan/study/provenance.json",
+        "--out",
+        ".",
+        "--configfile",
+        "c.yaml",
+    ]
+    assert "non-commercial" in dptext_command(*arguments, cwd=tmp_path).stderr
+    provenance = json.loads((tmp_path / "jalan/study/provenance.json").read_bytes())
+    assert provenance["inputs"]["pn.tsv"] == sha256(jalan_dir / "pn.tsv")
+    assert read_csv(tmp_path / "jalan/release/top_words.csv")["word"][0] == "良い"

@@ -100,9 +100,9 @@ def own_file(wildcards):
 
 
 def source_files(wildcards):
-    return (
-        list(rules.fetch_jalan.output) if plan.is_jalan(wildcards.dataset) else own_file(wildcards)
-    )
+    if plan.is_jalan(wildcards.dataset):
+        return [str(path) for path in rules.fetch_jalan.output]
+    return own_file(wildcards)
 
 
 def released_file(wildcards):
