@@ -66,6 +66,14 @@ def test_the_api_reads_and_finds_keywords(export):
         dptext.keywords("一つの文")
 
 
+def test_the_api_warns_of_what_it_left_out_or_could_not_evaluate(tmp_path, caplog):
+    table = pd.DataFrame({"text": ["良い宿", "=A1", ""], "label": "positive"})
+    table.to_excel(tmp_path / "a.xlsx", index=False)
+    dptext.read_reviews(tmp_path / "a.xlsx")
+    warnings = [record.message for record in caplog.records if record.levelname == "WARNING"]
+    assert [message.split()[0] for message in warnings] == ["Rows", "Empty"]
+
+
 def test_the_public_names_are_documented(checkout):
     page = (checkout / "docs/api.md").read_text(encoding="utf-8")
     assert [name for name in dptext.__all__ if f"`{name}" not in page] == []

@@ -24,7 +24,6 @@ from dptext._input.table import read_grid
 from dptext._progress import log
 
 _DEFAULT_SETTINGS = InputSettings()
-_NOTEWORTHY = re.compile(r"^Warning|skipped[ a-z]*: [1-9]")
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 
 
@@ -38,11 +37,13 @@ class Reviews:
     table: pd.DataFrame
     notes: tuple[str, ...]
     skipped: int
+    omissions: tuple[str, ...]  # the notes that tell of anything left out
 
     def log_notes(self) -> None:
         """What was left out or looks wrong is a warning, which callers of the API see too."""
         for note in self.notes:
-            log.log(logging.WARNING if _NOTEWORTHY.search(note) else logging.INFO, "%s", note)
+            is_warning = note in self.omissions or note.startswith("Warning")
+            log.log(logging.WARNING if is_warning else logging.INFO, "%s", note)
 
 
 def _clean(cells: pa.Array) -> pa.Array:
@@ -153,4 +154,5 @@ def read_reviews(
     empty = grid.numbers[is_empty]
     first_empty = f" (the first in row {empty[0]})" if len(empty) else ""
     notes.append(f"Empty reviews skipped: {len(empty):,}{first_empty}")
-    return Reviews(table, tuple(notes), len(empty))
+    omissions = (*grid.warnings, notes[-1]) if len(empty) else grid.warnings
+    return Reviews(table, tuple(notes), len(empty), omissions)
