@@ -128,6 +128,16 @@ def audit(
     """Audit a synthetic table as `dptext audit` does, and return the table of audit.csv."""
     from dptext._audit.command import audit_files
 
-    options: dict[str, Any] = {"known": known, "secret": secret, "author": author, "seed": seed}
-    options |= {"sheet": sheet, "encoding": encoding}
-    return audit_files(train, holdout, synthetic, out, language=language, **options)
+    return audit_files(
+        train,
+        holdout,
+        synthetic,
+        out,
+        known=known,
+        secret=secret,
+        author=author,
+        seed=seed,
+        language=language,
+        sheet=sheet,
+        encoding=encoding,
+    )

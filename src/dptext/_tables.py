@@ -24,6 +24,11 @@ def _unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
+def markdown_text(value: object) -> str:
+    """The value with everything escaped that Markdown would take for markup."""
+    return re.sub(r"([\\`*_\[\]<>|&!#])", r"\\\1", str(value))
+
+
 def csv_text(table: pd.DataFrame, *, header: bool = True) -> str:
     """The table as CSV, with an apostrophe before any text that would run as a formula."""
     text_columns = [name for name in table if not pd.api.types.is_numeric_dtype(table[name])]

@@ -106,5 +106,10 @@ def findings_table(
 
 def overall_verdict(table: pd.DataFrame) -> str:
     """The worst verdict among the measures that could be taken."""
-    verdicts = set(table.loc[table["p_value"].notna(), "verdict"])
-    return "risk" if "risk" in verdicts else "ok" if verdicts == {"ok"} else "inconclusive"
+    return worst_verdict(table.loc[table["p_value"].notna(), "verdict"])
+
+
+def worst_verdict(verdicts: Iterable[str]) -> str:
+    """No verdict at all is no pass."""
+    seen = set(verdicts)
+    return next((each for each in ("risk", "inconclusive", "ok") if each in seen), "inconclusive")

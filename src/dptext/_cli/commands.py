@@ -100,7 +100,7 @@ def ledger(arguments: Namespace) -> None:
     from dptext._ledger import commands
 
     named = arguments.ledger or load_config(*arguments.configfile).release.ledger
-    path = Path(named).expanduser() if named else commands.default_ledger()
+    path = commands.ledger_path(named)
     budgets = arguments.set_budget, arguments.set_delta_budget
     if (budgets != (None, None)) != (arguments.dataset is not None):
         raise DptextError("To change a budget, give both --dataset and --set-budget.")

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from dptext._figures.captions import Look
 from dptext._figures.style import COLOURS, GREY, epsilon_axis, new_figure, titles
+from dptext._study.summary import private_models
 
 _METRICS = {"auc": "AUC", "balanced_accuracy": "balanced accuracy", "accuracy": "accuracy"}
 _OWN_COLOURS = ("vector_logistic", "logistic_regression", "count_nb", "gaussian_nb")
@@ -58,13 +59,13 @@ def comparison_figure(summaries: Mapping[str, pd.DataFrame], look: Look) -> Figu
     """Every private model of every method, with `corrected` first."""
     figure = new_figure(11.5, 5.8)
     corrected = summaries["corrected"]
-    names = [name for table in summaries.values() for name in _private_models(table)]
+    names = [name for table in summaries.values() for name in private_models(table)]
     order = list(dict.fromkeys([*_OWN_COLOURS, *names]))
     lowest = min(0.35, *(summary["mean"].min() - 0.02 for summary in summaries.values()))
     panels = figure.subplots(1, len(_METRICS), sharey=True)
     for axes, (metric, name) in zip(panels, _METRICS.items(), strict=True):
         for method, summary in summaries.items():
-            for model in sorted(_private_models(summary), key=order.index):
+            for model in sorted(private_models(summary), key=order.index):
                 curve = _curve(summary, model, metric)
                 colour, first = COLOURS[order.index(model) % len(COLOURS)], curve.iloc[0]
                 claim = look.guarantee(method, first["delta"], first["neighbours"], first["unit"])
@@ -91,7 +92,3 @@ def comparison_figure(summaries: Mapping[str, pd.DataFrame], look: Look) -> Figu
     )
     figure.suptitle(f"{look.say('Classifiers against ε')} · {look.dataset} · {repetitions}")
     return figure
-
-
-def _private_models(summary: pd.DataFrame) -> list[str]:
-    return list(summary.loc[np.isfinite(summary["epsilon"]), "model"].unique())

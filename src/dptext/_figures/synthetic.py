@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from dptext._audit.verdicts import worst_verdict
 from dptext._audit.wording import NAMES, SOURCES, VERDICTS, Language, both
 from dptext._figures.captions import Look
 from dptext._figures.style import COLOURS, GREY, epsilon_axis, new_figure, series_style
@@ -73,10 +74,7 @@ def _trade_off(
         table[table["source"] != "generator"].groupby("source", sort=False), start=1
     ):
         values = rows.groupby("measure")["value"].mean()
-        worst = next(
-            (verdict for verdict in ("risk", "inconclusive") if verdict in set(rows["verdict"])),
-            "ok",
-        )
+        worst = worst_verdict(rows["verdict"])
         axes.plot(
             values["membership"],
             values["utility_auc"],

@@ -26,6 +26,10 @@ def default_ledger() -> Path:
     return platformdirs.user_data_path("dptext", appauthor=False) / "ledger.json"
 
 
+def ledger_path(named: str | None) -> Path:
+    return Path(named).expanduser() if named else default_ledger()
+
+
 def summary(ledger: Path) -> dict[str, Any]:
     """The accounts as JSON-able values. Creates nothing."""
     store = Store(ledger)

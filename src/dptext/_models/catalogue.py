@@ -9,7 +9,6 @@ class Entry:
     fitter: str
     # The neighbouring relation; "" for a reference model without privacy.
     neighbours: str = ""
-    uses_delta: bool = False
 
 
 _CATALOGUE = {
@@ -21,14 +20,10 @@ _CATALOGUE = {
     "corrected": {
         "majority": Entry("dptext._models.references:majority"),
         "keyword_logistic": Entry("dptext._models.references:keyword_logistic"),
-        "gaussian_nb": Entry("dptext._models.corrected:gaussian_nb", "replace-one", True),
-        "logistic_regression": Entry(
-            "dptext._models.corrected:logistic_regression", "replace-one", True
-        ),
-        "count_nb": Entry("dptext._models.count_nb:count_nb", "add/remove", True),
-        "vector_logistic": Entry(
-            "dptext._models.vector_logistic:vector_logistic", "add/remove", True
-        ),
+        "gaussian_nb": Entry("dptext._models.corrected:gaussian_nb", "replace-one"),
+        "logistic_regression": Entry("dptext._models.corrected:logistic_regression", "replace-one"),
+        "count_nb": Entry("dptext._models.count_nb:count_nb", "add/remove"),
+        "vector_logistic": Entry("dptext._models.vector_logistic:vector_logistic", "add/remove"),
     },
 }
 BUILT_IN_NAMES = tuple(_CATALOGUE["corrected"])
@@ -37,5 +32,5 @@ BUILT_IN_NAMES = tuple(_CATALOGUE["corrected"])
 def find_model(method: str, name: str, factory: str | None) -> Entry | None:
     """None if the model is not part of this method."""
     if factory:
-        return Entry(f"dptext._models.{method}:from_factory", "unverified", method == "corrected")
+        return Entry(f"dptext._models.{method}:from_factory", "unverified")
     return _CATALOGUE[method].get(name)

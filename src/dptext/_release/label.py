@@ -1,7 +1,6 @@
 """The privacy label: privacy.json, and the same facts for people in two languages."""
 
 import math
-import re
 from importlib.metadata import version
 from typing import Any
 
@@ -10,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from dptext._keywords.vectors import vectors_id
 from dptext._ledger.transaction import Totals
 from dptext._release.recipe import Recipe
+from dptext._tables import markdown_text
 
 FORMAT_VERSION = 1
 
@@ -85,7 +85,7 @@ def label_pages(record: dict[str, Any]) -> dict[str, str]:
         keep_trailing_newline=True,
     )
     templates.filters["number"] = "{:.6g}".format
-    templates.filters["plain"] = lambda text: re.sub(r"([\\`*_\[\]<>|&!#])", r"\\\1", text)
+    templates.filters["plain"] = markdown_text
     return {
         name: templates.get_template(name).render(record)
         for name in ("PRIVACY.md", "PRIVACY.ja.md")

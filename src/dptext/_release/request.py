@@ -14,7 +14,7 @@ from dptext._errors import DptextError
 from dptext._files import sha256
 from dptext._input.fitness import check_japanese
 from dptext._input.reviews import read_reviews
-from dptext._ledger.commands import default_ledger
+from dptext._ledger.commands import ledger_path
 from dptext._ledger.transaction import Outcome, Request, Totals, publish, validate
 from dptext._progress import log
 from dptext._release.recipe import Recipe, make_recipe
@@ -89,7 +89,7 @@ def release_file(file: Path, dataset: str, config: Config, out: Path, workers: i
         measure = prepare_measurements(reviews.table, recipe, costs, workers)
         return lambda totals: bundle_files(measure(SecureNoise()), recipe, epsilon, delta, totals)
 
-    ledger = Path(release.ledger).expanduser() if release.ledger else default_ledger()
+    ledger = ledger_path(release.ledger)
     outcome = publish(
         ledger,
         _request(file, dataset, reviews.table, recipe, epsilon, delta),

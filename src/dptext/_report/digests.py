@@ -7,13 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dptext._audit.verdicts import worst_verdict
+
 SHOWN_EPSILONS = (0.1, 1, 10, math.inf)
-_WORST_FIRST = ("risk", "inconclusive", "ok")
 _AUDIT_MEASURES = ("dcr", "nndr", "membership", "attribute", "k_anonymity", "l_diversity")
-
-
-def private_models(summary: pd.DataFrame) -> list[str]:
-    return list(summary.loc[np.isfinite(summary["epsilon"]), "model"].unique())
 
 
 def guarantees(summaries: Iterable[pd.DataFrame]) -> int:
@@ -43,11 +40,8 @@ def audit_verdicts(audit: pd.DataFrame) -> tuple[tuple[str, ...], list[dict[str,
     """The measures, and a line per source and ε: its worst verdict on each, and its utility."""
     lines = []
     for (source, epsilon), runs in audit.groupby(["source", "epsilon"], sort=False):
-        seen = runs.groupby("measure")["verdict"].agg(set)
-        verdicts = [
-            next(verdict for verdict in _WORST_FIRST if verdict in seen[measure])
-            for measure in _AUDIT_MEASURES
-        ]
+        by_measure = runs.groupby("measure")["verdict"]
+        verdicts = [worst_verdict(by_measure.get_group(measure)) for measure in _AUDIT_MEASURES]
         utility = runs.loc[runs["measure"] == "utility_auc", "value"].mean()
         lines.append({"source": source, "epsilon": epsilon, "verdicts": verdicts, "auc": utility})
     return _AUDIT_MEASURES, lines

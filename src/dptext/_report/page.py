@@ -12,6 +12,7 @@ from dptext._corpus.jalan_source import HOME_PAGE
 from dptext._figures.captions import Look
 from dptext._report import digests
 from dptext._study.article_tables import side_by_side
+from dptext._study.summary import private_models
 from dptext._tables import read_csv
 
 
@@ -47,6 +48,7 @@ def report_page(study: Path, look: Look, label_files: dict[str, str], target: st
         table=table,
         image=image,
         digests=digests,
+        private_models=private_models,
         side_by_side=side_by_side,
         audit_wording=audit_wording,
     )

@@ -1,9 +1,10 @@
 """Tables 1-7 laid out as the article has them, as Markdown."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
+
+from dptext._tables import markdown_text
 
 _TOP = 5
 
@@ -26,14 +27,10 @@ def side_by_side(
     return pd.DataFrame(cells)
 
 
-def _plain(cell: object) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&!#])", r"\\\1", str(cell))
-
-
 def _markdown(title: str, header: list[str], lines: Iterable[Iterable[object]]) -> str:
     rows = [header, ["---"] * len(header), *lines]
-    body = "".join("| " + " | ".join(map(_plain, row)) + " |\n" for row in rows)
-    return f"## {_plain(title)}\n\n{body}"
+    body = "".join("| " + " | ".join(map(markdown_text, row)) + " |\n" for row in rows)
+    return f"## {markdown_text(title)}\n\n{body}"
 
 
 def article_tables(
@@ -53,4 +50,4 @@ def article_tables(
             lines = ([rank + 1, *line] for rank, *line in words.itertuples())
             title = f"Table {len(tables) + 1}: top {_TOP} words, {label}"
             tables.append(_markdown(title, header, lines))
-    return "\n".join([f"# {_plain(subtitle)}\n", *tables])
+    return "\n".join([f"# {markdown_text(subtitle)}\n", *tables])
