@@ -15,11 +15,11 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from dptext._corpus.jalan_labels import build_corpus
-from dptext._keywords.extract import all_features
-from dptext._keywords.features import Wanted
-from dptext._keywords.phrases import can_be_opinion, can_be_target
-from dptext._keywords.term_rules import TermRules
-from dptext._keywords.terms import words_of
+from dptext._text.extract import all_features
+from dptext._text.features import Wanted
+from dptext._text.terms.phrases import can_be_opinion, can_be_target
+from dptext._text.terms.term_rules import TermRules
+from dptext._text.terms.terms import words_of
 
 Phrases = list[set[tuple[str, str]]]
 

@@ -1,6 +1,6 @@
 """Keyword selection written plainly, on Docs from the full ja_ginza pipeline.
 
-This is the reference for the speed and the results of `dptext._keywords`, and shares no code
+This is the reference for the speed and the results of `dptext._text`, and shares no code
 with it.
 """
 

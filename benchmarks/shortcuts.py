@@ -30,9 +30,10 @@ def plain_convolution(layer, states, state_at, needed):
 def tagging_seconds(file: str, shortcut: str, way: str) -> float:
     import pyarrow.csv
 
-    from dptext._keywords import layers, lexicon
-    from dptext._keywords.cutting import cut
-    from dptext._keywords.tagging import tag
+    from dptext._text.article import layers
+    from dptext._text.tagging import tag
+    from dptext._text.tokens import lexicon
+    from dptext._text.tokens.cutting import cut
 
     texts = pyarrow.csv.read_csv(file)["text"]
     start = time.process_time()

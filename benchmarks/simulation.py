@@ -11,12 +11,12 @@ import pandas as pd
 
 from dptext._config.loading import load_config
 from dptext._corpus.jalan_labels import build_corpus, fit_labeller, held_apart_sentences
-from dptext._keywords.extract import feature_blocks
 from dptext._measure.preparation import corpus_of
 from dptext._measure.recipe import budget_of, make_recipe
 from dptext._privacy.budget import Budget
 from dptext._study.forecast import Forecast
 from dptext._study.published import REVIEWS
+from dptext._text.extract import feature_blocks
 
 sys.path.append(str(Path(__file__).parents[1] / "tools"))
 

@@ -12,15 +12,15 @@ import pandas as pd
 import pyarrow as pa
 
 from dptext._input.settings import DEFAULT_LABELS
-from dptext._keywords.cutting import cut
-from dptext._keywords.selection import keyword_table
-from dptext._keywords.tagging import Tagger, tag
 from dptext._study.metrics import metrics
 from dptext._study.models.references import keyword_logistic
 from dptext._study.models.released import count_nb
 from dptext._study.models.split import split_rows
 from dptext._study.rows import join_keywords, make_rows
 from dptext._study.true_counts import true_counts
+from dptext._text.article.selection import keyword_table
+from dptext._text.tagging import Tagger, tag
+from dptext._text.tokens.cutting import cut
 
 METHODS = ("article", "corrected")
 

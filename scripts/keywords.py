@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from dptext._files import atomic
-from dptext._keywords.blocks import read_blocks
-from dptext._keywords.selection import keyword_table
 from dptext._study.rows import check_vocabulary, join_keywords
+from dptext._text.article.selection import keyword_table
+from dptext._text.blocks import read_blocks
 
 with job(snakemake) as params:
     corpus, store = pd.read_parquet(snakemake.input.corpus), Path(snakemake.input.store[0])

@@ -1,9 +1,9 @@
 from dptext._workflow.job import job, png_and_pdf
 
-from dptext._present.figures.attack import attack_figure
-from dptext._present.figures.captions import Look
-from dptext._present.figures.parts import parts_figure
-from dptext._present.figures.style import save_figure
+from dptext._pages.figures.attack import attack_figure
+from dptext._pages.figures.captions import Look
+from dptext._pages.figures.parts import parts_figure
+from dptext._pages.figures.style import save_figure
 from dptext._study.report.privacy_utility import privacy_utility_figure
 from dptext._tables import read_csv
 

@@ -5,7 +5,7 @@ from dptext._workflow.job import job
 import pyarrow.parquet as pq
 
 from dptext._files import write_text
-from dptext._keywords.blocks import tag_shard
+from dptext._text.blocks import tag_shard
 
 with job(snakemake) as params:
     with pq.ParquetFile(snakemake.input.corpus) as corpus:

@@ -5,9 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "src/dptext"
-LAYERS = (
-    "_cli _api _workflow _release _ledger _study _audit _present _measure _keywords _privacy _input"
-)
+LAYERS = "_cli _api _workflow _release _ledger _study _audit _pages _measure _text _privacy _input"
 NODES = {
     path.relative_to(PACKAGE): list(ast.walk(ast.parse(path.read_bytes())))
     for path in PACKAGE.rglob("*.py")

@@ -53,7 +53,7 @@ def read_reviews(file: Source, *, config: Settings = None, **reading: Any) -> pd
 def keywords(texts: Iterable[str], *, config: Settings = None) -> list[list[str]]:
     """Each text's keywords by method `corrected`, most typical first. They are not private."""
     from dptext._config.loading import load_config
-    from dptext._keywords.extract import extract
+    from dptext._text.extract import extract
 
     settings = load_config(config or {}).keywords
     table = extract(_texts(texts), settings.tagger, settings.max_per_review, available_cores())
@@ -63,9 +63,9 @@ def keywords(texts: Iterable[str], *, config: Settings = None) -> list[list[str]
 def terms(texts: Iterable[str], *, config: Settings = None) -> list[list[str]]:
     """Each text's terms, as a release counts them. They are not private."""
     from dptext._config.loading import load_config
-    from dptext._keywords.extract import all_features
-    from dptext._keywords.features import Wanted
-    from dptext._keywords.term_rules import load_term_rules
+    from dptext._text.extract import all_features
+    from dptext._text.features import Wanted
+    from dptext._text.terms.term_rules import load_term_rules
 
     settings = load_config(config or {})
     rules, chosen = load_term_rules(settings.terms), settings.keywords

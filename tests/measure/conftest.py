@@ -1,12 +1,12 @@
 import pytest
 
 from dptext._config.loading import load_config
+from dptext._input.groupings import parse_groupings
 from dptext._input.reviews import read_reviews
-from dptext._keywords.extract import feature_blocks
-from dptext._measure.groupings import parse_groupings
 from dptext._measure.preparation import corpus_of
 from dptext._measure.recipe import budget_of, make_recipe
 from dptext._study.forecast import Forecast
+from dptext._text.extract import feature_blocks
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,8 @@ import product_reviews
 import pytest
 
 from dptext import DptextError
+from dptext._input.groupings import parse_groupings
 from dptext._measure.findings import clearance
-from dptext._measure.groupings import parse_groupings
 from dptext._measure.synthetic.generator import generator_of
 from dptext._privacy.noisy import Noisy
 

@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
-from dptext._keywords.selection import keyword_table
-from dptext._keywords.tagging import tag
 from dptext._study.rows import join_keywords, make_rows
+from dptext._text.article.selection import keyword_table
+from dptext._text.tagging import tag
 
 LABELS = ("positive", "neutral", "negative")
 

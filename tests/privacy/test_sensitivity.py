@@ -8,8 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dptext._config.schema import Mean
-from dptext._keywords.aspects import AspectList
-from dptext._measure.groupings import Grouping
+from dptext._input.groupings import Grouping
 from dptext._measure.parts import PARTS, measure
 from dptext._measure.preparation import corpus_of
 from dptext._measure.recipe import Recipe
@@ -18,6 +17,7 @@ from dptext._privacy.budget import Budget
 from dptext._privacy.logistic import private_logistic
 from dptext._privacy.noise import SeededNoise
 from dptext._study.attack.games import Matrix
+from dptext._text.terms.aspects import AspectList
 
 NOUNS, OPINIONS = ["部屋", "風呂", "朝食", "駅", "壁"], ["狭い", "広い", "遠い", "薄い"]
 WORDS, LABELS, BRANCHES = NOUNS + OPINIONS, ("positive", "neutral", "negative"), "東西南北"

@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 from dptext._audit.verdicts import RULES
 from dptext._audit.wording import NAMES, SOURCES
 from dptext._errors import DptextError
-from dptext._present.figures.style import figure_bytes
+from dptext._pages.figures.style import figure_bytes
 from dptext._study.report.privacy_utility import privacy_utility_figure
 from dptext._study.synthetic.controls import changed_copy, partial_copy
 from dptext._study.synthetic.keyword_rows import KeywordRows, Vocabulary

@@ -18,12 +18,12 @@ def digest(*files, **where):
 @pytest.mark.parametrize(
     ("edited", "reruns", "spared"),
     [
-        ("_present/figures/classifiers.py", {"plot_models"}, {"fit", "plot_counts", "tag"}),
-        ("_keywords/corrected.py", {"keywords"}, {"tag", "read_corpus"}),
-        ("_keywords/network.py", {"tag"}, {"read_corpus", "overlap"}),
+        ("_pages/figures/classifiers.py", {"plot_models"}, {"fit", "plot_counts", "tag"}),
+        ("_text/article/corrected.py", {"keywords"}, {"tag", "read_corpus"}),
+        ("_text/article/network.py", {"tag"}, {"read_corpus", "overlap"}),
         ("_study/report/templates/study.html", {"report"}, {"fit", "tag", "audit"}),
-        ("_present/templates/release.html", {"bundle", "example"}, {"fit", "tag", "audit"}),
-        ("_keywords/lists/aspects/hotel.yaml", {"bundle", "parts"}, {"tag", "overlap"}),
+        ("_pages/templates/release.html", {"bundle", "example"}, {"fit", "tag", "audit"}),
+        ("_text/terms/lists/aspects/hotel.yaml", {"bundle", "parts"}, {"tag", "overlap"}),
     ],
 )
 def test_an_edit_reruns_the_rules_that_use_the_file(

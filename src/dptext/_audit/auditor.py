@@ -14,7 +14,7 @@ from dptext._audit.membership import membership
 from dptext._audit.neighbours import RealIndex
 from dptext._audit.rows import Records
 from dptext._audit.verdicts import FEWEST_ROWS, RULES, Evidence, findings_table
-from dptext._present.wording import Language
+from dptext._pages.wording import Language
 from dptext._progress import progress
 from dptext._seeds import derive_seed
 

@@ -13,8 +13,8 @@ from dptext._errors import DptextError
 from dptext._files import PathLike, write_text
 from dptext._input.settings import InputSettings
 from dptext._input.table import Source, read_table
-from dptext._present.page import render_page
-from dptext._present.wording import Language
+from dptext._pages.page import render_page
+from dptext._pages.wording import Language
 from dptext._progress import log
 from dptext._tables import write_csv
 

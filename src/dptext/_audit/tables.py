@@ -26,7 +26,7 @@ from dptext._audit.verdicts import (
 )
 from dptext._errors import DptextError
 from dptext._input.spelling import column_key
-from dptext._present.wording import Language
+from dptext._pages.wording import Language
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from dptext._audit.wording import note_text
-from dptext._present.wording import Language, Wording
+from dptext._pages.wording import Language, Wording
 
 # Below this many people in either real table, or rows in the synthetic one, nothing is `ok`.
 FEWEST_ROWS = 100

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dptext._present.wording import Language, Text, Wording
+from dptext._pages.wording import Language, Text, Wording
 
 NAMES = {
     "dcr": Text("Distance to closest record (DCR)", "最近傍レコード距離（DCR）"),

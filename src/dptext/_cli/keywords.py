@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from dptext._cli.source import config_of, read_texts
-    from dptext._keywords.extract import extract
+    from dptext._text.extract import extract
 
     config = config_of(arguments)
     reviews = read_texts(arguments.file, config)

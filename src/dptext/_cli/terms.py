@@ -30,9 +30,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from dptext._cli.source import config_of, read_texts
-    from dptext._keywords.aspects import load_aspects
-    from dptext._keywords.listing import list_terms
-    from dptext._keywords.term_rules import load_term_rules
+    from dptext._text.listing import list_terms
+    from dptext._text.terms.aspects import load_aspects
+    from dptext._text.terms.term_rules import load_term_rules
 
     config = config_of(arguments)
     rules = load_term_rules(config.terms)

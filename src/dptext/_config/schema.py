@@ -18,8 +18,8 @@ from pydantic import (
 )
 
 from dptext._input.settings import InputSettings
-from dptext._keywords.term_settings import TermSettings
 from dptext._study.models.catalogue import BUILT_IN_NAMES
+from dptext._text.terms.term_settings import TermSettings
 
 BUILT_IN_DATASETS = ("sample", "jalan")
 # A dataset's name is a folder name, and braces would be Snakemake wildcards.

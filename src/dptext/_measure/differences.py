@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from dptext._measure.groupings import Grouping
+from dptext._input.groupings import Grouping
 from dptext._privacy.noisy import Noisy
 
 _FALSE_ALARM = 0.05

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from dptext._keywords.vectors import load_vectors
+from dptext._text.tokens.vectors import load_vectors
 
 RECIPE = "whitened-sum-1"
 # Similar words can have opposite sentiment, so each row of the table also gets a coordinate that

@@ -6,12 +6,12 @@ from importlib.metadata import version
 from typing import Any
 
 from dptext._config.schema import Release
-from dptext._keywords.vectors import vectors_id
 from dptext._measure.findings import Findings
 from dptext._measure.parts import PARTS
 from dptext._measure.recipe import Recipe, has_disjoint_editions
 from dptext._privacy.accountant import SENSITIVITY, Accountant
 from dptext._privacy.budget import epsilon_of
+from dptext._text.tokens.vectors import vectors_id
 
 FORMAT_VERSION = 2
 ABOUT = ("publisher", "purpose", "contact", "settings_chosen")

@@ -12,11 +12,11 @@ import pyarrow as pa
 from dptext._config.schema import Config
 from dptext._errors import DptextError
 from dptext._input.fitness import check_japanese
+from dptext._input.groupings import parse_groupings
 from dptext._input.periods import period_kind, periods_of
 from dptext._input.reviews import Reviews, read_reviews
 from dptext._input.table import Source
 from dptext._measure.corpus import Corpus, Ratings, coded
-from dptext._measure.groupings import parse_groupings
 from dptext._measure.recipe import Recipe, chosen_parts
 
 _FINEST_FIRST = ("week", "month", "quarter", "year")

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 from dptext._config.schema import Config, Mean, Release
 from dptext._errors import DptextError
-from dptext._keywords.aspects import AspectList, load_aspects
-from dptext._keywords.features import Wanted
-from dptext._keywords.tagging import Tagger
-from dptext._keywords.term_rules import TermRules, load_term_rules
-from dptext._measure.groupings import Grouping, parse_groupings
+from dptext._input.groupings import Grouping, parse_groupings
 from dptext._privacy.budget import Budget
+from dptext._text.features import Wanted
+from dptext._text.tagging import Tagger
+from dptext._text.terms.aspects import AspectList, load_aspects
+from dptext._text.terms.term_rules import TermRules, load_term_rules
 
 # Of `groups`: groups × (labels, words, aspects and the mean's two sums), over all columns.
 MAX_GROUP_CELLS = 100_000

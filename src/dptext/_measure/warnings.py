@@ -3,8 +3,8 @@
 import numpy as np
 
 from dptext._config.schema import Release
+from dptext._input.groupings import OTHER
 from dptext._input.reviews import Reviews
-from dptext._measure.groupings import OTHER
 from dptext._measure.parts.counts import units_needed
 from dptext._measure.recipe import Recipe
 from dptext._privacy.budget import Budget

@@ -11,7 +11,7 @@ from dptext._files import json_text
 from dptext._measure.findings import Findings
 from dptext._measure.recipe import Recipe
 from dptext._measure.synthetic.generator import generator_of
-from dptext._present.release import release_files
+from dptext._pages.release import release_files
 from dptext._release.classifier import classifier_record
 from dptext._tables import csv_bytes
 

@@ -15,16 +15,16 @@ from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 from scipy.special import softmax
 
 from dptext._errors import DptextError
-from dptext._keywords.extract import feature_blocks
-from dptext._keywords.features import Wanted
-from dptext._keywords.term_rules import TermRules
-from dptext._keywords.vectors import vectors_id
 from dptext._measure import embedding
 from dptext._measure.corpus import Corpus, coded
 from dptext._measure.findings import Findings
 from dptext._measure.naive_bayes import naive_bayes
 from dptext._measure.recipe import Recipe
 from dptext._progress import log
+from dptext._text.extract import feature_blocks
+from dptext._text.features import Wanted
+from dptext._text.terms.term_rules import TermRules
+from dptext._text.tokens.vectors import vectors_id
 
 _TERMS = "terms-1"
 

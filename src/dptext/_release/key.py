@@ -19,9 +19,9 @@ import pyarrow.compute as pc
 from dptext._config.loading import load_config
 from dptext._config.schema import Config
 from dptext._input.reviews import Reviews
-from dptext._keywords.aspects import BUILT_IN
 from dptext._ledger.request import RequestKey
 from dptext._measure.recipe import Recipe, chosen_parts
+from dptext._text.terms.aspects import BUILT_IN
 
 KEY_VERSION = 2
 

@@ -15,7 +15,6 @@ from dptext._errors import DptextError
 from dptext._files import sha256
 from dptext._input.reviews import Reviews
 from dptext._input.table import Source
-from dptext._keywords.terms import untouched_by
 from dptext._ledger.commands import ledger_path
 from dptext._ledger.transaction import (
     Outcome,
@@ -39,6 +38,7 @@ from dptext._measure.recipe import (
 )
 from dptext._progress import log
 from dptext._release.key import request_keys, texts_digest
+from dptext._text.terms.terms import untouched_by
 
 # Noise for a part with less than this would not fit the sampler's integers.
 _SMALLEST_RHO = 1e-16
@@ -159,11 +159,11 @@ def _prepare(
 ) -> Callable[[Totals | None], dict[str, bytes]]:
     """Do the slow work that draws no noise. Calling the result spends the budget."""
     # A repeated request needs none of these.
-    from dptext._keywords.extract import feature_blocks
     from dptext._measure.parts import measure
     from dptext._privacy.accountant import Accountant
     from dptext._privacy.noise import SecureNoise
     from dptext._release.bundle import bundle_files
+    from dptext._text.extract import feature_blocks
 
     release = config.release
     assert release.epsilon is not None

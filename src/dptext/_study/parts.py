@@ -6,10 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 from dptext._config.schema import Config
-from dptext._keywords.extract import feature_blocks
 from dptext._measure.preparation import corpus_of
 from dptext._measure.recipe import budget_of, make_recipe, privacy_unit
 from dptext._study.forecast import Forecast
+from dptext._text.extract import feature_blocks
 
 
 def sweep(reviews: pd.DataFrame, tokens: Path, config: Config) -> tuple[pd.DataFrame, pd.DataFrame]:

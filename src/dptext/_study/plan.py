@@ -16,18 +16,18 @@ from dptext._config.schema import Config
 from dptext._errors import DptextError
 from dptext._files import PathLike, write_text
 from dptext._input.table import Source
-from dptext._keywords.extract import feature_blocks
 from dptext._measure import warnings
 from dptext._measure.corpus import Corpus
 from dptext._measure.label import privacy_label, spent_alone
 from dptext._measure.preparation import corpus_of, read_source, within_edition
 from dptext._measure.recipe import budget_of, check_amounts, chosen_parts, make_recipe, privacy_unit
-from dptext._present.guarantee import guess_bound
-from dptext._present.plan import plan_page
+from dptext._pages.guarantee import guess_bound
+from dptext._pages.plan import plan_page
 from dptext._progress import log
 from dptext._study.advice import parts_not_worth_it, release_advice
 from dptext._study.forecast import Forecast, plan_table
 from dptext._tables import write_csv
+from dptext._text.extract import feature_blocks
 
 EPSILONS = (0.1, 0.3, 0.5, 1.0, 2.0, 3.0, 5.0, 8.0)
 MAX_PEOPLE = 5_000_000

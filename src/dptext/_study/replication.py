@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from dptext._present.wording import Text
+from dptext._pages.wording import Text
 from dptext._study import published
 
 _OTHER_LABELS = Text(

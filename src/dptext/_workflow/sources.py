@@ -25,7 +25,7 @@ _DISTRIBUTIONS = {
 }
 # The ways in which a module can reach the files that lie beside it.
 _READS_DATA = re.compile(
-    r"__file__|__package__|__name__[,)]|importlib.*resources|pkgutil\.get_data|_present\.page\b"
+    r"__file__|__package__|__name__[,)]|importlib.*resources|pkgutil\.get_data|_pages\.page\b"
     r"|[\"']dptext\.[\w.]+[\"']"
 )
 

@@ -6,7 +6,6 @@ from pandas.util import hash_array
 from scipy import sparse
 from scipy.special import ndtri
 
-from dptext._keywords.terms import part_of_speech
 from dptext._measure.corpus import Corpus, UnitBlock
 from dptext._measure.distinctive import distinctive_words
 from dptext._measure.findings import Findings, WordCounts, largest
@@ -17,6 +16,7 @@ from dptext._privacy.budget import Budget
 from dptext._privacy.contributions import most_used
 from dptext._privacy.counts import private_counts
 from dptext._privacy.selection import last_threshold, select
+from dptext._text.terms.terms import part_of_speech
 
 MECHANISM = (
     "Words selected by weighted Gaussian thresholding in rounds, then fresh Gaussian noise on "

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from dptext._input.groupings import Grouping
 from dptext._measure.corpus import Corpus, Lists, UnitBlock
 from dptext._measure.differences import Rates, differences
 from dptext._measure.findings import Findings
-from dptext._measure.groupings import Grouping
 from dptext._measure.recipe import GROUP_WORDS, Recipe
 from dptext._privacy.accountant import Allowance
 from dptext._privacy.contributions import row_weights

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from dptext._keywords.phrases import can_be_opinion, can_be_target
 from dptext._measure.corpus import Corpus, UnitBlock
 from dptext._measure.findings import Findings, WordCounts, clearance, largest
 from dptext._measure.recipe import Recipe
 from dptext._privacy.accountant import Allowance
 from dptext._privacy.counts import private_counts
 from dptext._privacy.noisy import Noisy
+from dptext._text.terms.phrases import can_be_opinion, can_be_target
 
 MECHANISM = "Gaussian noise on every candidate phrase made of two selected words"
 

@@ -14,10 +14,9 @@ import pyarrow as pa
 from scipy import sparse
 
 from dptext._config.schema import Mean
-from dptext._keywords.aspects import AspectList
+from dptext._input.groupings import Grouping
 from dptext._measure.corpus import Corpus, Ratings, coded
 from dptext._measure.findings import Findings, WordCounts
-from dptext._measure.groupings import Grouping
 from dptext._measure.naive_bayes import naive_bayes
 from dptext._measure.parts import PARTS, counts, groups, measure, pairs, phrases
 from dptext._measure.recipe import Recipe
@@ -28,6 +27,7 @@ from dptext._privacy.noisy import Noisy
 from dptext._privacy.selection import last_threshold
 from dptext._study.noisy_counts import article_draw
 from dptext._study.rows import Rows
+from dptext._text.terms.aspects import AspectList
 
 # Spends the accountant's budget once, and gives planted units × their outputs.
 Run = Callable[[Accountant], np.ndarray]

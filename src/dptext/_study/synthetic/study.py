@@ -16,7 +16,7 @@ from dptext._measure.corpus import Corpus, coded
 from dptext._measure.parts import measure
 from dptext._measure.recipe import Recipe
 from dptext._measure.synthetic.generator import generator_of
-from dptext._present.wording import Language
+from dptext._pages.wording import Language
 from dptext._privacy.accountant import Accountant
 from dptext._privacy.budget import Budget
 from dptext._privacy.noise import SeededNoise

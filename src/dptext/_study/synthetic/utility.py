@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from dptext._audit.groups import Z
 from dptext._audit.verdicts import COLUMNS, Bracketed
 from dptext._audit.wording import note_text
-from dptext._present.wording import Language
+from dptext._pages.wording import Language
 from dptext._study.synthetic.keyword_rows import KeywordRows, Vocabulary
 
 _RESAMPLES = 50

@@ -1,0 +1,98 @@
+"""Figures about classifier quality, drawn from the summary tables."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from dptext._pages.figures.captions import METRICS, WITHOUT_NOISE, Look, private_models
+from dptext._pages.figures.curves import epsilon_axis, interval_curve
+from dptext._pages.figures.style import COLOURS, GREY, new_figure, titles
+from dptext._pages.wording import Text
+
+_COMPARED = ("auc", "balanced_accuracy", "accuracy")
+_MAJORITY = Text("majority class", "多数派クラス")
+_OWN_COLOURS = ("vector_logistic", "logistic_regression", "count_nb", "gaussian_nb")
+
+
+def _curve(summary: pd.DataFrame, model: str, metric: str) -> pd.DataFrame:
+    chosen = (summary["model"] == model) & (summary["metric"] == metric)
+    return summary[chosen & np.isfinite(summary["epsilon"])].sort_values("epsilon")
+
+
+def _level(axes: Axes, summary: pd.DataFrame, model: str, metric: str, **style: Any) -> None:
+    """A horizontal line at the model's score without noise, if the model was run."""
+    chosen = (summary["model"] == model) & (summary["metric"] == metric)
+    for mean in summary.loc[chosen & np.isinf(summary["epsilon"]), "mean"]:
+        axes.axhline(mean, linewidth=1.3, zorder=3, **style)
+
+
+def accuracy_figure(summary: pd.DataFrame, model: str, method: str, look: Look) -> Figure:
+    figure = new_figure()
+    axes = figure.subplots()
+    curve = _curve(summary, model, "accuracy")
+    first = curve.iloc[0]
+    interval_curve(
+        axes,
+        curve.assign(low=curve["mean"] - curve["sd"], high=curve["mean"] + curve["sd"]),
+        marker="o",
+        markersize=3.5,
+        color=COLOURS[0],
+        err_style="bars",
+        err_kws={"elinewidth": 0.8, "capsize": 2},
+        label=look.say(
+            "mean ± SD of {} repetitions", "{}回の平均 ± 標準偏差", first["repetitions"]
+        ),
+    )
+    exact, majority = look.say(WITHOUT_NOISE), look.say(_MAJORITY)
+    _level(axes, summary, model, "accuracy", color=COLOURS[1], linestyle="--", label=exact)
+    _level(axes, summary, "majority", "accuracy", color=GREY, linestyle=":", label=majority)
+    epsilon_axis(axes)
+    axes.set(ylabel=look.say(METRICS["accuracy"]), ylim=(0, 1))
+    axes.legend(loc="lower right")
+    guarantee = look.guarantee(method, first["delta"], first["neighbours"], first["unit"])
+    titles(axes, model, f"{look.dataset} · {method}", guarantee)
+    return figure
+
+
+def comparison_figure(summaries: Mapping[str, pd.DataFrame], look: Look) -> Figure:
+    """Every private model of every method, with `corrected` first."""
+    figure = new_figure(11.5, 5.8)
+    corrected = summaries["corrected"]
+    names = [name for table in summaries.values() for name in private_models(table)]
+    order = list(dict.fromkeys([*_OWN_COLOURS, *names]))
+    lowest = min(0.35, *(summary["mean"].min() - 0.02 for summary in summaries.values()))
+    panels = figure.subplots(1, len(_COMPARED), sharey=True)
+    for axes, metric in zip(panels, _COMPARED, strict=True):
+        for method, summary in summaries.items():
+            for model in sorted(private_models(summary), key=order.index):
+                curve = _curve(summary, model, metric)
+                colour, first = COLOURS[order.index(model) % len(COLOURS)], curve.iloc[0]
+                claim = look.guarantee(method, first["delta"], first["neighbours"], first["unit"])
+                interval_curve(
+                    axes,
+                    curve,
+                    linestyle="-" if method == "corrected" else "--",
+                    marker="o" if len(curve) < 12 else "",
+                    color=colour,
+                    linewidth=2 if method == "corrected" else 1.2,
+                    label=f"{method} {model}: {claim}",
+                )
+        best = f"keyword_logistic: {look.say(WITHOUT_NOISE)}"
+        _level(axes, corrected, "keyword_logistic", metric, color="k", linestyle="-.", label=best)
+        majority = look.say(_MAJORITY)
+        _level(axes, corrected, "majority", metric, color=GREY, linestyle=":", label=majority)
+        epsilon_axis(axes)
+        axes.set(title=look.say(METRICS[metric]), ylim=(lowest, 1))
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    repetitions = look.say(
+        "means of {} repetitions, with 95% intervals",
+        "{}回の平均と95%信頼区間",
+        corrected["repetitions"].max(),
+    )
+    title = look.say("Classifiers against ε", "ε と分類器の性能")
+    figure.suptitle(f"{title} · {look.dataset} · {repetitions}")
+    return figure

@@ -1,0 +1,49 @@
+"""The one page system: self-contained HTML from templates that extend base.html."""
+
+import re
+from base64 import b64encode
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from typing import Any
+
+import pandas as pd
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from dptext._pages.wording import UNPRINTABLE, Language, Wording
+
+
+class HtmlWording(Wording):
+    """Escapes every value, but for the markup that a template's own macros give."""
+
+    def _fill(self, pattern: str, values: list[Any]) -> str:
+        return escape(pattern).format(*values)
+
+
+def png_address(png: bytes) -> str:
+    return "data:image/png;base64," + b64encode(png).decode()
+
+
+@cache
+def _templates(package: str) -> Environment:
+    templates = Environment(
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader("dptext._pages")]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["g"] = "{:.3g}".format
+    templates.tests["missing"] = pd.isna
+    script = files("dptext._pages").joinpath("templates/page.js").read_text(encoding="utf-8")
+    templates.globals["script"] = Markup(script)
+    templates.globals["script_hash"] = b64encode(sha256(script.encode()).digest()).decode()
+    return templates
+
+
+def render_page(package: str, template: str, language: Language, /, **values: Any) -> str:
+    """Fill a template from the package's `templates` folder. It is given `say` as well."""
+    page = _templates(package).get_template(template)
+    html = UNPRINTABLE.sub("", page.render(say=HtmlWording(language), **values))
+    return re.sub("。\n+", "。", html)  # a browser would show the line break as a space

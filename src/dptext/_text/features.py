@@ -1,0 +1,86 @@
+"""A token table to what a release measures: one row a review, from that review alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from dptext._errors import DptextError
+from dptext._text.article.corrected import corrected_keywords, vector_rows
+from dptext._text.tagging import Tagger, check_tagger, token_table
+from dptext._text.terms.aspects import AspectList
+from dptext._text.terms.reader import term_reader
+from dptext._text.terms.term_rules import TermRules
+from dptext._text.tokens.columns import TokenArrays
+from dptext._text.tokens.table import NO_VECTOR
+
+_REVIEWS_AT_ONCE = 8192
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """`terms` come with `rules`. Without them, phrases and aspects follow the default rules."""
+
+    tagger: Tagger
+    max_keywords: int
+    keywords: bool = False
+    vectors: bool = False
+    rules: TermRules | None = None
+    phrases: bool = False
+    aspects: AspectList | None = None
+
+    def __post_init__(self) -> None:
+        check_tagger(self.tagger)
+        if self.max_keywords < 1:
+            raise DptextError(
+                f"A limit of {self.max_keywords} keywords a review leaves none. Use 1 or more."
+            )
+
+    @property
+    def schema(self) -> pa.Schema:
+        strings, numbers = pa.list_(pa.string()), pa.list_(pa.int32())
+        fields = [
+            (self.keywords, "corrected", strings),
+            (self.vectors, "vector_rows", numbers),
+            (self.rules, "terms", strings),
+            (self.phrases, "phrase_targets", strings),
+            (self.phrases, "phrase_opinions", strings),
+            (self.aspects, "aspects", numbers),
+        ]
+        return pa.schema((name, kind) for is_wanted, name, kind in fields if is_wanted)
+
+
+def text_features(texts: list[str], wanted: Wanted) -> pa.Table:
+    """Only keywords read the tagger's parts of speech, so only they wait for it."""
+    tagger = wanted.tagger if wanted.keywords else None
+    return feature_table(
+        token_table(texts, tagger, vectors=wanted.keywords or wanted.vectors), wanted
+    )
+
+
+def feature_table(tokens: pa.Table, wanted: Wanted) -> pa.Table:
+    schema = wanted.schema
+    if not schema.names:
+        return tokens.select([])
+    batches = []
+    for batch in tokens.to_batches(_REVIEWS_AT_ONCE):
+        columns = _columns(batch, wanted)
+        batches.append(
+            pa.record_batch({name: columns[name] for name in schema.names}, schema=schema)
+        )
+    return pa.Table.from_batches(batches, schema)
+
+
+def _columns(tokens: pa.RecordBatch, wanted: Wanted) -> dict[str, pa.Array]:
+    columns: dict[str, pa.Array] = {}
+    if wanted.keywords or wanted.vectors:
+        arrays = TokenArrays(tokens)
+        rows = vector_rows(arrays)
+        known = np.flatnonzero(rows != NO_VECTOR)
+        columns["vector_rows"] = arrays.by_review(pa.array(rows[known]), known)
+        if wanted.keywords:
+            columns["corrected"] = corrected_keywords(arrays, rows, wanted.max_keywords)
+    if wanted.rules or wanted.phrases or wanted.aspects:
+        reader = term_reader(wanted.rules or TermRules(), wanted.phrases, wanted.aspects)
+        columns |= reader.columns(tokens)
+    return columns

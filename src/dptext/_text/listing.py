@@ -1,0 +1,40 @@
+"""Each review's terms, phrases or aspects as a long table, for the curator's own eyes."""
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike
+
+from dptext._text.extract import all_features
+from dptext._text.features import Wanted
+from dptext._text.terms.aspects import AspectList
+from dptext._text.terms.term_rules import TermRules
+from dptext._text.tokens.cutting import Texts
+
+
+def list_terms(
+    texts: Texts,
+    rows: ArrayLike,
+    rules: TermRules,
+    *,
+    phrases: bool = False,
+    aspects: AspectList | None = None,
+    workers: int = 1,
+) -> pd.DataFrame:
+    """`row`, then `aspect`, or `target` and `opinion`, or `term`. `rows` numbers the texts."""
+    wanted = Wanted("dictionary", 1, rules=rules, phrases=phrases, aspects=aspects)
+    features = all_features(texts, wanted, workers)
+    if aspects:
+        lists = {"aspect": features["aspects"]}
+    elif phrases:
+        lists = {"target": features["phrase_targets"], "opinion": features["phrase_opinions"]}
+    else:
+        lists = {"term": features["terms"]}
+    columns = {name: pc.list_flatten(values) for name, values in lists.items()}
+    if aspects:
+        columns["aspect"] = pc.take(list(aspects.names), columns["aspect"])
+    lengths = pc.list_value_length(next(iter(lists.values()))).to_numpy()
+    return pd.DataFrame(
+        {"row": np.repeat(np.asarray(rows), lengths)}
+        | {name: values.to_pandas() for name, values in columns.items()}
+    )

@@ -1,0 +1,45 @@
+"""Aspects: named lists of words, built in or the user's own."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from dptext._errors import DptextError
+from dptext._text.terms.word_files import read_groups
+from dptext._text.terms.word_lists import LISTS, written_as
+
+BUILT_IN = ("hotel", "product", "restaurant", "app", "workplace")
+
+
+@dataclass(frozen=True)
+class AspectList:
+    names: tuple[str, ...]
+    words: tuple[tuple[str, ...], ...]  # for each name
+
+    def record(self) -> dict[str, list[str]]:
+        return {name: list(words) for name, words in zip(self.names, self.words, strict=True)}
+
+    @staticmethod
+    def title(name: str, language: str) -> str:
+        """The name of a built-in aspect in English; any other name as it is."""
+        english = written_as("aspects.english").get(name, name).replace("_", " ")
+        return english if language == "en" and name in written_as("aspects.english") else name
+
+
+def load_aspects(name_or_path: str) -> AspectList:
+    is_built_in = name_or_path in BUILT_IN
+    path = LISTS / "aspects" / f"{name_or_path}.yaml" if is_built_in else Path(name_or_path)
+    if not path.expanduser().exists():
+        raise DptextError(
+            f"There is no aspect list {name_or_path!r}. Choose {', '.join(BUILT_IN)}, "
+            "or give the path of a YAML file of `aspect: [words]`."
+        )
+    lists: dict[str, tuple[str, ...]] = {}
+    for name, words in read_groups(str(path), "aspects"):
+        if name.text in lists:
+            raise DptextError(
+                f"{name.place}: the aspect {name.text!r} appears twice. Put its words in one list."
+            )
+        lists[name.text] = tuple(sorted({word.text for word in words}))
+    if not lists:
+        raise DptextError(f"{path.name}, line 1: there is no aspect. Write `aspect: [word, word]`.")
+    return AspectList(tuple(lists), tuple(lists.values()))

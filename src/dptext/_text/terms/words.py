@@ -1,0 +1,181 @@
+"""A chunk read as a word: its written form, its ending, and its link to what follows."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from dptext._text.terms.chunks import Chunk
+from dptext._text.terms.endings import read_ending, symbols
+from dptext._text.terms.inflection import PLAIN, VERBS, Ending, Kind, inflect, stem
+from dptext._text.terms.links import Link, read_link
+from dptext._text.terms.roles import Role, Token
+from dptext._text.terms.spelling import adjective_of, is_mimetic, verb_kind
+from dptext._text.terms.word_lists import word_set, written_as
+
+_SPELLED = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]|[ぁ-ゖァ-ヺA-Za-zÀ-ž].")
+# Pieces of faces, cries and broken words, and strings too long to be words.
+_NOISE = re.compile(
+    r"([^一-龥])\1+|[ぁ-ゖ][ぁぃぅぇぉっー]+|.*[\ufe0f()^_;].*|[ぁぃぅぇぉっゃゅょんーァィゥェォッ].*|.{31,}"
+)
+_AMOUNT = re.compile(
+    "[一二三四五六七八九十数何幾半]+(?:[回度人日つ個本枚泊週年番点台件]|時間|週間|[ヶか箇]月)目?"
+)
+_CONTENT_TAGS = ("名詞", "動詞", "形容詞", "形状詞", "副詞")
+_SIZES = ("大きな", "小さな")
+_AFFIXES = frozenset({Role.SUFFIX, Role.NOUN_SUFFIX, Role.COUNTER, Role.NUMBER, Role.KATAKANA})
+_NOT_WORDS = frozenset({Role.STOP, Role.PAUSE, Role.GRAMMAR, Role.TE, Role.CONJUNCTION})
+_OF_A_SUBJECT = frozenset({Link.TOPIC, Link.ALSO, Link.BARE, Link.AND})
+_KIND_OF_SUFFIX = {
+    "接尾辞-形状詞的": Kind.NA_ADJECTIVE,
+    "接尾辞-形容詞的": Kind.I_ADJECTIVE,
+    "接尾辞-動詞的": Kind.GODAN,
+}
+_PREFIX = Role.PREFIX
+
+
+class Word(NamedTuple):
+    base: str  # in dictionary form; empty if the chunk has no content
+    kind: Kind
+    ending: Ending
+    link: Link = Link.ENDS
+    parts: tuple[str, ...] = ()  # what was joined to make the base: 清掃 for 未清掃
+    ends_sentence: bool = False
+
+    @property
+    def term(self) -> str:
+        if self.ending == PLAIN:
+            return self.base
+        term = inflect(self.base, self.kind, self.ending)
+        return written_as("spellings.negated").get(term, term)
+
+
+class Head(NamedTuple):
+    """A chunk's word with its affixes, before its grammar is looked at."""
+
+    base: str
+    kind: Kind
+    links_as: Kind  # 広め and サクサク take the particles of きれい
+    parts: tuple[str, ...]
+    traits: tuple[bool, bool, bool, bool]  # for `read_ending`
+    is_measure: bool
+
+
+def read_word(chunk: Chunk) -> Word:
+    start, length = 0, len(chunk)
+    while start + 1 < length and chunk[start].role is _PREFIX:
+        start += 1
+    end = start + 1
+    while (
+        end < length
+        and chunk[end].role in _AFFIXES
+        and chunk[end].normal not in ("難い", "辛い", "易い")
+    ):
+        end += 1
+    base, kind, links_as, parts, traits, is_measure = _read_head(chunk[:end], start)
+    grammar = symbols(chunk[start:] if chunk[start].role in _NOT_WORDS else chunk[end:])
+    # 広くも狭くもない denies both.
+    if grammar in ("も ", "も 、 ") and kind is Kind.I_ADJECTIVE and base not in ("早い", "惜しい"):
+        grammar = "ない 、 "
+    used_as, ending = read_ending(kind, grammar, *traits)
+    link = read_link(links_as, grammar, chunk[-1].tag, chunk[-1].surface[-1])
+
+    # 電池が半日も持たない is about the battery.
+    if is_measure and link in _OF_A_SUBJECT:
+        link = Link.ASIDE
+    if base and used_as != kind:
+        parts, base = (*parts, base), base + "する"
+    # In 大変美味しい the first word only says how much.
+    if base in ("大変", "十分") and grammar in ("", "に "):
+        base, link = "", Link.ASIDE
+    return Word(base, used_as, ending, link, parts, grammar.endswith(("。 ", "? ", "。 、 ")))
+
+
+@lru_cache(maxsize=2**15)
+def _read_head(tokens: Chunk, start: int) -> Head:
+    prefixes, head, suffixes = tokens[:start], tokens[start], tokens[start + 1 :]
+    base, kind = head.written if _is_content(head) else "", _kind(head)
+    is_noun_like = kind in (Kind.NOUN, Kind.NA_ADJECTIVE) and not head.is_fixed
+    milder = (
+        adjective_of(base)
+        if is_noun_like and ("形状詞" in head.tag or head.surface.endswith("め"))
+        else None
+    )
+    if milder:
+        base, kind = milder, Kind.I_ADJECTIVE
+    parts = (base, *(token.written for token in suffixes if token.role is Role.KATAKANA))
+    if base and kind is not Kind.ADVERB and head.role is not Role.NAME:
+        dropped = word_set("affixes.dropped_prefixes")
+        base = (
+            "".join(
+                each.surface
+                for each in prefixes
+                if not each.is_fixed and each.normal not in dropped
+            )
+            + base
+        )
+    # TV2台 counts televisions, where PS5 names a thing.
+    is_counted = len(suffixes) > 1 and suffixes[0].role is Role.NUMBER
+    for suffix in () if is_counted or head.role is Role.NAME else suffixes:
+        base, kind = _with_suffix(base, kind, suffix)
+
+    is_measure = (
+        head.role is Role.NUMBER
+        or "副詞可能" in head.tag
+        or head.normal in ("どれ", "何れ", "全て")
+        or bool(_AMOUNT.fullmatch(base))
+    )
+    is_noise = not _SPELLED.search(base) or _NOISE.fullmatch(base) or _AMOUNT.fullmatch(base)
+    if is_noise and not head.is_fixed:
+        base = ""
+    traits = (
+        head.is_potential and not suffixes,
+        "サ変" in head.tag or kind is Kind.ADVERB,
+        base in word_set("kinds.states"),
+        any(each.is_fixed for each in prefixes),
+    )
+    is_picture = is_mimetic(base) and kind not in VERBS
+    return Head(
+        base, kind, Kind.NA_ADJECTIVE if milder or is_picture else kind, parts, traits, is_measure
+    )
+
+
+def _is_content(token: Token) -> bool:
+    if token.role in _NOT_WORDS or token.role in (Role.NUMBER, Role.PREFIX):
+        return False
+    return token.tag.startswith(_CONTENT_TAGS) or token.normal in _SIZES
+
+
+def _kind(token: Token) -> Kind:
+    if token.tag.startswith("動詞"):
+        return verb_kind(token.normal)
+    if token.tag.startswith("形容詞") or token.normal in _SIZES:
+        return Kind.I_ADJECTIVE
+    if "形状詞" in token.tag and token.written not in word_set("kinds.nouns"):
+        return Kind.NA_ADJECTIVE
+    if token.written in written_as("expressions.adjectives"):
+        return Kind.NA_ADJECTIVE
+    return Kind.NOUN if token.tag.startswith(("名詞", "代名詞", "接尾辞", "記号")) else Kind.ADVERB
+
+
+def _with_suffix(base: str, kind: Kind, suffix: Token) -> tuple[str, Kind]:
+    joined_kind = _KIND_OF_SUFFIX.get(suffix.tag, Kind.NOUN)
+    if suffix.role is Role.KATAKANA:
+        return base + suffix.written, Kind.NOUN
+    if not base:
+        return "", Kind.NOUN
+    if kind in VERBS:
+        return stem(base, kind) + suffix.surface, joined_kind
+    if kind is Kind.I_ADJECTIVE:
+        # 広さ is a thing to judge, while 広め and 寒がる still say 広い and 寒い.
+        is_noun = suffix.surface in ("さ", "み")
+        return (stem(base, kind) + suffix.surface, Kind.NOUN) if is_noun else (base, kind)
+    if not word_set("affixes.dropped_suffixes").isdisjoint((suffix.normal, suffix.surface)):
+        return base, Kind.NOUN
+    is_own_word = suffix.role is Role.NOUN_SUFFIX and suffix.normal not in word_set(
+        "affixes.suffixes"
+    )
+    if base in word_set("filler"):
+        return (suffix.written, _kind(suffix)) if is_own_word else ("", kind)
+    if is_own_word and suffix.written in word_set("filler"):
+        return base, kind
+    return base + ("付き" if suffix.surface in ("付", "つき") else suffix.surface), joined_kind

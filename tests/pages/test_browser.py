@@ -1,0 +1,134 @@
+"""The release's pages and the plan in a real browser. `open_page` makes the common checks."""
+
+import re
+
+import pytest
+
+from dptext._pages.plan import plan_page
+from dptext._pages.release import release_files
+
+pytestmark = pytest.mark.slow
+
+HOSTILE = (
+    "<img src=//x.invalid/a onerror=alert(1)>",
+    '"><script>x()</script>',
+    "{0}{{7*7}}$x^$",
+    "</svg></table>&amp;",
+    "W" * 120,
+)
+RELEASES = {
+    "rich": {},
+    "small": {"size": 300, "labels": ("好評", "不評"), "months": 1},
+    "empty": {"size": 0, "labels": ("all",)},
+    "many": {
+        "size": 900_000,
+        "labels": tuple("12345"),
+        "branches": tuple(f"第{number}支店" for number in range(50)),
+        "months": 24,
+    },
+    "hostile": {
+        **{"labels": HOSTILE, "branches": HOSTILE, "column": HOSTILE[1]},
+        **{"nouns": list(HOSTILE), "aspects": list(HOSTILE)},
+    },
+}
+
+
+@pytest.fixture(scope="module")
+def pages(made_up):
+    made = {}
+    for name, settings in RELEASES.items():
+        release = made_up(**settings)
+        if name == "hostile":
+            release.label["about"] = dict(zip(release.label["about"], HOSTILE[1:], strict=True))
+            release.label |= {"edition": HOSTILE[0], "unit_column": HOSTILE[-1]}
+        made[name] = release_files(release.tables, release.label, "ja")
+    return made
+
+
+@pytest.mark.parametrize(("file", "language"), [("report.html", "en"), ("report.ja.html", "ja")])
+@pytest.mark.parametrize("name", RELEASES)
+def test_a_page_is_silent_and_fits_a_phone(pages, open_page, name, file, language):
+    page = open_page(pages[name][file].decode())
+    assert page.get_attribute("html", "lang") == language
+    assert page.locator("main > section").first.get_attribute("id") == "findings"
+    assert not re.search(r"\b(nan|None|inf)\b|[−-]\d+(\.\d+)?%", page.inner_text("body"))
+
+
+@pytest.mark.parametrize("file", ["report.html", "report.ja.html"])
+def test_hostile_words_are_shown_as_text(pages, open_page, file):
+    page = open_page(pages["hostile"][file].decode())
+    for section in ("#findings", "#phrases", "#aspects", "#top_words", "#by-1", "#privacy"):
+        assert all(text in page.inner_text(section) for text in HOSTILE), section
+    assert (page.locator("script").count(), page.locator("img").count()) == (1, 1)
+
+
+def test_the_japanese_page_has_no_english_label(pages, open_page):
+    text = open_page(pages["rich"]["report.ja.html"].decode()).inner_text("body")
+    assert "ポジティブ" in text
+    assert not re.search("positive|negative|neutral|other|author", text, re.IGNORECASE)
+
+
+def test_tables_sort_by_value_and_back_into_time_order(pages, open_page):
+    page = open_page(pages["many"]["report.html"].decode())
+    table = page.locator("#top_words table").first
+
+    def counts():
+        cells = table.locator("td.number").all_inner_texts()
+        return [int(cell.split()[0].replace(",", "")) for cell in cells]
+
+    before = counts()
+    assert sorted(map(str, before)) != list(map(str, sorted(before)))  # text order would differ
+    table.get_by_role("button", name="Word").click()
+    assert counts() != before
+    table.get_by_role("button", name="Authors").click()
+    assert counts() == sorted(before, reverse=True)
+    table.get_by_role("button", name="Authors").press("Enter")
+    assert counts() == sorted(before)
+    assert table.locator("[aria-sort]").get_attribute("aria-sort") == "ascending"
+
+    heat = page.locator("#by-2 .heat")
+    months = heat.locator("tbody th").all_inner_texts()
+    heat.get_by_role("button").nth(1).click()
+    assert heat.locator("tbody th").all_inner_texts() != months
+    heat.get_by_role("button").first.click()
+    assert heat.locator("tbody th").all_inner_texts() == months
+
+
+def test_heat_maps_mark_the_differences_alone(pages, open_page):
+    page = open_page(pages["rich"]["report.ja.html"].decode())
+    marked = page.locator(".heat td:has(mark)")
+    assert marked.count() == 1
+    names = (
+        "cell => [cell.parentNode.cells[0], cell.closest('table').rows[0].cells[cell.cellIndex]]"
+    )
+    assert marked.evaluate(f"cell => ({names})(cell).map(th => th.textContent)") == ["池袋", "食事"]
+
+
+def test_printing_opens_the_technical_details(pages, open_page):
+    page = open_page(pages["rich"]["report.html"].decode())
+    page.reload()
+    assert not page.locator(".split").is_visible()
+    assert page.pdf().startswith(b"%PDF")
+    assert page.locator(".split").is_visible()
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "epsilon", "heading", "stamp"),
+    [
+        ("hostile", "en", 3.0, "Release at ε = 3", "not for publication"),
+        ("empty", "ja", None, "目標を満たせません", "公開不可"),
+    ],
+)
+def test_the_plan_opens_with_the_command_and_marks_its_preview(
+    made_up, made_up_plan, advice, open_page, name, language, epsilon, heading, stamp
+):
+    release = made_up(**RELEASES[name])
+    advice["epsilon"] = epsilon
+    plan = made_up_plan(release.labels)
+    page = open_page(plan_page(plan, advice, release.tables, release.label, language))
+    assert heading in page.inner_text("h1")
+    assert page.inner_text("header pre") == advice["command"]
+    assert page.locator(".forecasts th.ok").count() == (epsilon is not None)
+    assert stamp in page.inner_text(".preview > .stamp")
+    assert page.locator(".preview #findings").count() == 1
+    assert page.locator("#privacy, .seals").count() == 0  # a preview claims no guarantee

@@ -1,0 +1,131 @@
+"""The sentences that open the page say nothing that noise could explain."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from dptext._pages.findings import Narrator
+from dptext._pages.published import Published
+
+
+@pytest.fixture(scope="module")
+def told(made_up):
+    label = made_up(branches=(), months=0).label
+
+    def tell(labels=("positive", "negative"), groups=(), margin=10, size=1000, **rows):
+        columns = {"phrases": ["target", "opinion"], "aspects": ["aspect"], "top_words": ["word"]}
+        tables = {"label_totals": pd.DataFrame({"label": labels, "count": size})}
+        tables |= {
+            name: pd.DataFrame(rows[name], columns=["label", *names, "count"])
+            for name, names in columns.items()
+            if name in rows
+        }
+        tables = {
+            name: table.assign(low=table["count"] - margin, high=table["count"] + margin)
+            for name, table in tables.items()
+        }
+        if groups:
+            names = ["by", "group", "kind", "subject", "pattern", "direction", "value", "rest"]
+            tables["groups"] = pd.DataFrame()
+            tables["differences"] = pd.DataFrame(rows["differences"], columns=names)
+        public = label["treated_as_public"] | {"labels": labels, "groups": groups}
+        narrator = Narrator(Published(tables, label | {"treated_as_public": public}), "en")
+        cards = {card.title: " ".join(card.sentences) for card in narrator.cards()}
+        cards["overview"] = narrator.overview()
+        return {title: re.sub("<.*?>", "", text) for title, text in cards.items()}
+
+    return tell
+
+
+@pytest.mark.parametrize(("second", "is_commonest"), [(79, True), (80, False), (99, False)])
+def test_the_commonest_needs_intervals_that_do_not_overlap(told, second, is_commonest):
+    phrases = [("negative", "部屋", "狭い", 100), ("negative", "壁", "薄い", second)]
+    said = told(phrases=phrases)["What is complained of"]
+    assert "部屋 – 狭い" in said and "壁 – 薄い" in said
+    assert ("commonest" in said) == is_commonest
+
+
+def test_a_lone_phrase_is_not_called_the_commonest(told):
+    assert (
+        "commonest" not in told(phrases=[("negative", "壁", "薄い", 90)])["What is complained of"]
+    )
+
+
+def test_rows_whose_interval_reaches_zero_are_not_named(told):
+    cards = told(phrases=[("negative", "壁", "薄い", 10)], top_words=[("positive", "朝食", 9)])
+    assert list(cards) == ["overview"]
+
+
+def test_praise_in_passing_is_no_complaint(told):
+    phrases = [
+        ("positive", "朝食", "美味しい", 400),
+        ("negative", "朝食", "美味しい", 200),
+        ("negative", "壁", "薄い", 50),
+    ]
+    cards = told(phrases=phrases)
+    assert cards["What is complained of"] == "Phrases include “壁 – 薄い”."
+    assert "朝食 – 美味しい" in cards["What is praised"]
+
+
+def test_labels_of_unknown_meaning_are_neither_praise_nor_complaint(told):
+    cards = told(tuple("12345"), top_words=[("1", "最悪", 90), ("5", "最高", 90)])
+    assert set(cards) == {"overview", *(f"What reviews labelled “{n}” say" for n in "15")}
+
+
+def test_the_overview_needs_a_clear_size_and_a_clear_leader(told):
+    assert "too few" in told(size=10)["overview"]
+    assert told()["overview"] == "This report sums up the reviews of about 2,000 authors."
+    assert "about 75%, is negative reviews" in told(size=[500, 1500])["overview"]
+
+
+def aspects_with_noise(seed, sizes):
+    noise = np.random.default_rng(seed).normal(0, 10 / 1.96, (2, 12))
+    counts = (np.broadcast_to(sizes, noise.shape) + noise).round()
+    return [
+        (label, f"a{number}", count)
+        for label, own in zip(("positive", "negative"), counts, strict=True)
+        for number, count in enumerate(own)
+    ]
+
+
+@pytest.mark.slow
+def test_aspects_of_pure_noise_give_no_finding(told):
+    draws = [aspects_with_noise(seed, 0) for seed in range(30)]
+    assert sum(any(count > 10 for *_, count in draw) for draw in draws) > 5  # low > 0 would fail
+    assert sum(len(told(aspects=draw)) > 1 for draw in draws) <= 1
+
+
+@pytest.mark.slow
+def test_equal_aspects_have_no_leader_and_no_leaning_but_a_planted_one_has(told):
+    alike = [" ".join(told(aspects=aspects_with_noise(seed, 60)).values()) for seed in range(8)]
+    assert not re.search("more than any|is larger", " ".join(alike))
+    sizes = np.full((2, 12), 60)
+    sizes[1, 7] = 300
+    said = told(aspects=aspects_with_noise(0, sizes))["What is complained of"]
+    assert "“a7” more than any other" in said and "negative reviews is larger for “a7”" in said
+
+
+def test_differences_say_where_and_since_when(told):
+    groups = [
+        {"column": "店舗", "period": None, "keys": ["横浜", "池袋"]},
+        {"column": "日付", "period": "month", "keys": ["2026-06", "2026-07"]},
+    ]
+    differences = [
+        *(("店舗", "横浜", "word", f"語{n}", "only", "higher", 0.3, 0.1) for n in range(6)),
+        ("店舗", "池袋", "label", "positive", "only", "lower", 0.5, 0.7),
+        ("店舗", "池袋", "label", "negative", "only", "higher", 0.5, 0.3),
+        ("日付", "2026-07", "word", "工事", "from", "higher", 0.127, 0.001),
+    ]
+    cards = told(groups=groups, differences=differences)
+    assert cards["Where it differs"].startswith(
+        "For 池袋 (店舗), the share of negative reviews is higher: about 50%, "
+        "against about 30% elsewhere."
+    )
+    assert "横浜" in cards["Where it differs"] and "positive" not in cards["Where it differs"]
+    assert cards["What changed"] == (
+        "From Jul 2026 on, the share using the word “工事” is higher: about 13%, "
+        "against about 0% before."
+    )
+    assert told(groups=groups, differences=[])["What changed"].startswith("No difference by month")
