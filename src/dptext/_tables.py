@@ -50,8 +50,8 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     return csv_text(table).encode("utf-8-sig")
 
 
-def write_csv(path: PathLike, table: pd.DataFrame) -> None:
-    with atomic(path) as scratch:
+def write_csv(path: PathLike, table: pd.DataFrame, *, secret: bool = False) -> None:
+    with atomic(path, secret=secret) as scratch:
         scratch.write_bytes(csv_bytes(table))
 
 
@@ -66,6 +66,6 @@ def read_csv(path: PathLike) -> pd.DataFrame:
     )
 
 
-def write_parquet(path: PathLike, table: pd.DataFrame) -> None:
-    with atomic(path) as scratch:
+def write_parquet(path: PathLike, table: pd.DataFrame, *, secret: bool = False) -> None:
+    with atomic(path, secret=secret) as scratch:
         table.to_parquet(scratch, index=False)

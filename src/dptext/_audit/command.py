@@ -10,7 +10,7 @@ from dptext._audit import wording
 from dptext._audit.tables import TableAudit, audit_tables
 from dptext._audit.verdicts import FALSE_ALARM_RATE
 from dptext._errors import DptextError
-from dptext._files import PathLike, write_text
+from dptext._files import PathLike, refuse_bundle, write_text
 from dptext._input.settings import InputSettings
 from dptext._input.table import Source, read_table
 from dptext._pages.page import render_page
@@ -70,6 +70,7 @@ def audit_files(
     table_path, page_path = Path(out, "audit.csv"), Path(out, "audit.html")
     if Path(out).is_file():
         raise DptextError(f"{out} is a file. Give --out a folder.")
+    refuse_bundle(out)
     for path in (table_path, page_path):
         if path.resolve() in files:
             raise DptextError(f"{path} is an input and would be overwritten. Use another --out.")
@@ -86,6 +87,6 @@ def audit_files(
     for warning in audit.warnings:
         log.warning("%s", wording.note_text(*warning, language))
     page = _page(audit, names, seed, language)
-    write_csv(table_path, audit.measures)
-    write_text(page_path, page)
+    write_csv(table_path, audit.measures, secret=True)
+    write_text(page_path, page, secret=True)
     return audit.measures

@@ -14,7 +14,7 @@ import yaml
 from dptext._config.flags import config_with_flags
 from dptext._config.schema import Config
 from dptext._errors import DptextError
-from dptext._files import PathLike, write_text
+from dptext._files import PathLike, refuse_bundle, write_text
 from dptext._input.table import Source
 from dptext._measure import warnings
 from dptext._measure.corpus import Corpus
@@ -64,8 +64,9 @@ def write_plan(
     out, file = out.expanduser(), None if isinstance(source, pd.DataFrame) else source
     if people is not None and not 1 <= people <= MAX_PEOPLE:
         raise DptextError(f"--people should be from 1 to {MAX_PEOPLE:,}.")
-    if out.is_file() or (out / "privacy.json").exists():
-        raise DptextError(f"--out {out} is a file or a bundle. A plan needs a folder of its own.")
+    if out.is_file():
+        raise DptextError(f"--out {out} is a file. A plan needs a folder of its own.")
+    refuse_bundle(out)
     config = config_with_flags(file, layers, flags)
     epsilons = (
         [flags["epsilon"]]
@@ -113,8 +114,9 @@ def write_plan(
     spent = spent_alone(release, recipe.unit, unit_column)
     label = privacy_label(found, accountant, recipe, release, spent, unit_column, 1)
     table = plan_table(trials, recipe.top_k).reset_index(drop=True)
-    write_csv(out / "plan.csv", table)
-    write_text(out / "plan.html", plan_page(table, advice, found.tables, label, config.language))
+    write_csv(out / "plan.csv", table, secret=True)
+    page = plan_page(table, advice, found.tables, label, config.language)
+    write_text(out / "plan.html", page, secret=True)
     _announce(table, advice, release.delta, out)
     table.attrs.update(advice)
     return table
@@ -162,7 +164,8 @@ def _as_files(layers: Sequence[Layer], out: Path) -> list[PathLike]:
     for layer in filter(None, layers):
         files.append(out / "settings.yaml" if isinstance(layer, Mapping) else layer)
         if isinstance(layer, Mapping):
-            write_text(files[-1], yaml.safe_dump(dict(layer), allow_unicode=True, sort_keys=False))
+            settings = yaml.safe_dump(dict(layer), allow_unicode=True, sort_keys=False)
+            write_text(files[-1], settings, secret=True)
     return files
 
 
