@@ -21,3 +21,10 @@ def test_html_escapes_everything_but_markup():
     assert say("<{}{}", "", "<i>", Markup("<b>")) == "&lt;&lt;i&gt;<b>"
     assert say.quoted(["<i>"]) == "“&lt;i&gt;”"
     assert say(Text("<i>", "")) == "&lt;i&gt;"
+
+
+def test_an_entry_of_the_catalogue_is_filled_by_name():
+    assert Wording("ja")("list.quoted", item=Text("bath", "{風呂}")) == "「{風呂}」"
+    assert HtmlWording()("list.quoted", item="<i>") == "“&lt;i&gt;”"
+    assert Text.of("unit.author.counted", count=12) == Text("12 authors", "12人")
+    assert Wording().each("unit.review", count=2)[-1] == "2 reviews"

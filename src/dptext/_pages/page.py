@@ -17,8 +17,8 @@ from dptext._pages.wording import UNPRINTABLE, Language, Wording
 class HtmlWording(Wording):
     """Escapes every value, but for the markup that a template's own macros give."""
 
-    def _fill(self, pattern: str, values: list[Any]) -> str:
-        return escape(pattern).format(*values)
+    def _pattern(self, pattern: str) -> str:
+        return escape(pattern)
 
 
 def png_address(png: bytes) -> str:

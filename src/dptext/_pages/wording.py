@@ -1,8 +1,15 @@
-"""The one wording scheme: English and Japanese written side by side, and chosen by `say`."""
+"""What the pages say, in each language.
+
+Prose lives in the catalogue: the files `locales/*en.toml` and `locales/*ja.toml` of each package.
+Code asks for a sentence by its dotted key, and gives the values of its `str.format` fields.
+"""
 
 import re
-from collections.abc import Iterable
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from typing import Any, Literal
 
 Language = Literal["en", "ja"]
@@ -11,12 +18,36 @@ Language = Literal["en", "ja"]
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
+def catalogue_entries(language: Language) -> Iterator[tuple[str, str]]:
+    """The dotted key and the words of every entry, in the order of the files."""
+
+    def flattened(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+        for name, entry in table.items():
+            if isinstance(entry, dict):
+                yield from flattened(entry, f"{prefix}{name}.")
+            else:
+                yield prefix + name, entry
+
+    for path in sorted(Path(__file__).parents[1].glob(f"*/locales/*{language}.toml")):
+        yield from flattened(tomllib.loads(path.read_text(encoding="utf-8")), "")
+
+
+@cache
+def catalogue(language: Language) -> dict[str, str]:
+    return dict(catalogue_entries(language))
+
+
 @dataclass(frozen=True)
 class Text:
-    """Words in both languages. Either may hold `str.format` fields."""
+    """Words in both languages, for when the reader's language is not known yet."""
 
     en: str
     ja: str
+
+    @classmethod
+    def of(cls, key: str, /, **fields: Any) -> "Text":
+        """An entry of the catalogue, with its fields filled."""
+        return cls(Wording("en")(key, **fields), Wording("ja")(key, **fields))
 
     def __getitem__(self, language: Language) -> str:
         return {"en": self.en, "ja": self.ja}[language]
@@ -24,47 +55,70 @@ class Text:
 
 @dataclass(frozen=True)
 class Wording:
-    """`say = Wording("ja")`, then `say(TEXT, *values)` or `say("English", "日本語", *values)`."""
+    """Speaks one language. With `say = Wording("ja")`:
+
+    - `say("unit.author.counted", count=12)` is an entry of the catalogue, with its fields filled.
+    - `say(text)` is the Japanese of a `Text`. The value of a field may be a `Text` too.
+    - `say("{} authors", "{}人", 12)` gives both languages in place, as a template may.
+    """
 
     language: Language = "en"
 
-    def __call__(self, text: Text | str, *values: Any) -> str:
-        if isinstance(text, str):
-            text, values = Text(text, values[0]), values[1:]
-        said = [value[self.language] if isinstance(value, Text) else value for value in values]
-        # Without values there are no fields, so a name from the data may hold braces.
-        return (
-            self._fill(text[self.language], said)
-            if said
-            else self._fill("{}", [text[self.language]])
-        )
+    def __call__(self, words: str | Text, /, *values: Any, **fields: Any) -> str:
+        if isinstance(words, str) and not values:
+            return self._fill(catalogue(self.language)[words], (), fields)
+        if isinstance(words, str):
+            words, values = Text(words, values[0]), values[1:]
+        if not values and not fields:
+            return self._joined("", [words])  # not a pattern: a name from the data may hold braces
+        return self._fill(words[self.language], values, fields)
 
-    def _fill(self, pattern: str, values: list[Any]) -> str:
-        return pattern.format(*values)
+    def knows(self, key: str) -> bool:
+        return key in catalogue(self.language)
+
+    def each(self, table: str, /, **fields: Any) -> list[str]:
+        """Every entry of one table of the catalogue, in order: the points of a list, say."""
+        keys = [key for key in catalogue(self.language) if key.startswith(f"{table}.")]
+        return [self(key, **fields) for key in keys]
 
     def listed(self, items: Iterable[Text | str]) -> str:
         """The items as a sentence lists them: a, b and c."""
         said = list(items)
-        gaps = max(len(said) - 1, 0)
-        english = "{}, " * (gaps - 1) + "{} and " * bool(gaps) + "{}" * bool(said)
-        return self(english, "、".join(["{}"] * len(said)), *said)
+        if len(said) < 2:
+            return self._joined("", said)
+        return self("list.ending", first=self._joined(self("list.comma"), said[:-1]), last=said[-1])
 
-    def quoted(self, items: Iterable[str]) -> str:
+    def quoted(self, items: Iterable[Text | str]) -> str:
         """The same, with each item in quotation marks, which Japanese sets without commas."""
-        said = [self("“{}”", "「{}」", item) for item in items]
-        return self._fill("{}" * len(said), said) if self.language == "ja" else self.listed(said)
+        said = [self("list.quoted", item=item) for item in items]
+        return self._joined("", said) if self.language == "ja" else self.listed(said)
 
     def sentences(self, items: Iterable[str]) -> str:
-        said = [item for item in items if item]
-        return self(" ".join(["{}"] * len(said)), "{}" * len(said), *said)
+        """One paragraph of the sentences that are not empty."""
+        return self._joined(self("list.between_sentences"), [item for item in items if item])
+
+    def _joined(self, separator: str, items: Sequence[Text | str]) -> str:
+        return self._fill(separator.join(["{}"] * len(items)), items, {})
+
+    def _fill(self, pattern: str, values: Sequence[Any], fields: Mapping[str, Any]) -> str:
+        def spoken(value: Any) -> Any:
+            return value[self.language] if isinstance(value, Text) else value
+
+        named = {name: spoken(value) for name, value in fields.items()}
+        return self._pattern(pattern).format(*map(spoken, values), **named)
+
+    def _pattern(self, pattern: str) -> str:
+        return pattern
 
 
 def one_line(text: str, longest: int | None = None) -> str:
+    """The text without line breaks or controls, cut with an ellipsis if it is too long."""
     line = " ".join(UNPRINTABLE.sub(" ", text).split())
     return line if longest is None or len(line) <= longest else line[: longest - 1] + "…"
 
 
-UNIT = {"author": Text("author", "投稿者"), "review": Text("review", "レビュー")}
-UNITS = {"author": Text("authors", "投稿者"), "review": Text("reviews", "レビュー")}
-NUMBER_OF = {"author": Text("Authors", "投稿者数"), "review": Text("Reviews", "レビュー数")}
-COUNTED = {"author": Text("{} authors", "{}人"), "review": Text("{} reviews", "{}件")}
+_UNIT_KINDS = ("author", "review")
+UNIT = {kind: Text.of(f"unit.{kind}.one") for kind in _UNIT_KINDS}
+UNITS = {kind: Text.of(f"unit.{kind}.many") for kind in _UNIT_KINDS}
+NUMBER_OF = {kind: Text.of(f"unit.{kind}.number_of") for kind in _UNIT_KINDS}
+COUNTED = {kind: Text.of(f"unit.{kind}.counted", count="{}") for kind in _UNIT_KINDS}
