@@ -16,7 +16,7 @@ from pathlib import Path
 
 from dptext._corpus.jalan_labels import build_corpus
 from dptext._text.extract import all_features
-from dptext._text.features import Wanted
+from dptext._text.features import FeatureSpec
 from dptext._text.terms.phrases import can_be_opinion, can_be_target
 from dptext._text.terms.term_rules import TermRules
 from dptext._text.terms.terms import words_of
@@ -27,8 +27,8 @@ SEED = 0
 GINZA_SENTENCES = 6_000
 
 
-def with_phrases(tagger: str) -> Wanted:
-    return Wanted(tagger, 5, rules=TermRules(), phrases=True)
+def with_phrases(tagger: str) -> FeatureSpec:
+    return FeatureSpec(tagger, 5, rules=TermRules(), phrases=True)
 
 
 def by_rules(texts: list[str]) -> Phrases:
@@ -69,19 +69,19 @@ def parsed_pairs(doc) -> Iterator[tuple[str, str]]:
             yield pair
 
 
-def cpu_seconds(texts: list[str], wanted: Wanted) -> float:
+def cpu_seconds(texts: list[str], spec: FeatureSpec) -> float:
     """Loading is left out, but every word is new to the process."""
-    all_features(["宿"], wanted)
+    all_features(["宿"], spec)
     start = time.process_time()
-    all_features(texts, wanted)
+    all_features(texts, spec)
     return time.process_time() - start
 
 
 def cost(texts: list[str], tagger: str) -> dict[str, float]:
     """The best of three runs, each in a new process."""
-    jobs = [Wanted(tagger, 5, keywords=True, vectors=True), with_phrases(tagger)] * 3
+    jobs = [FeatureSpec(tagger, 5, keywords=True, vectors=True), with_phrases(tagger)] * 3
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        seconds = [pool.submit(cpu_seconds, texts, wanted).result() for wanted in jobs]
+        seconds = [pool.submit(cpu_seconds, texts, spec).result() for spec in jobs]
     keywords, phrases = min(seconds[0::2]), min(seconds[1::2])
     return {
         "sentences": len(texts),

@@ -64,12 +64,12 @@ def terms(texts: Iterable[str], *, config: Settings = None) -> list[list[str]]:
     """Each text's terms, as a release counts them. They are not private."""
     from dptext._config.loading import load_config
     from dptext._text.extract import all_features
-    from dptext._text.features import Wanted
+    from dptext._text.features import FeatureSpec
     from dptext._text.terms.term_rules import load_term_rules
 
     settings = load_config(config or {})
     rules, chosen = load_term_rules(settings.terms), settings.keywords
-    wanted = Wanted(chosen.tagger, chosen.max_per_review, rules=rules)
+    wanted = FeatureSpec(chosen.tagger, chosen.max_per_review, rules=rules)
     return all_features(_texts(texts), wanted, available_cores())["terms"].to_pylist()
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from dptext._text.blocks import tag_shard
 from dptext._text.extract import all_features, feature_blocks
-from dptext._text.features import Wanted, feature_table
+from dptext._text.features import FeatureSpec, feature_table
 from dptext._text.tagging import tag
 from dptext._text.terms import reader
 from dptext._text.terms.aspects import load_aspects
@@ -18,8 +18,10 @@ from dptext._text.terms.terms import part_of_speech
 
 
 def read(text, **settings):
-    wanted = Wanted("dictionary", 5, rules=load_term_rules(TermSettings(**settings)), phrases=True)
-    return all_features([text], wanted).to_pylist()[0]
+    spec = FeatureSpec(
+        "dictionary", 5, rules=load_term_rules(TermSettings(**settings)), phrases=True
+    )
+    return all_features([text], spec).to_pylist()[0]
 
 
 def terms(text, **settings):
@@ -199,7 +201,7 @@ def test_parts_of_speech_filter():
 
 def everything(tagger="dictionary"):
     rules = TermRules(keep_together=("星の宿", "いろはす"))
-    return Wanted(tagger, 5, True, True, rules, True, load_aspects("hotel"))
+    return FeatureSpec(tagger, 5, True, True, rules, True, load_aspects("hotel"))
 
 
 WORDS = "部屋 が は 狭い 狭く ない 気 に 入る 星の 宿 いろ はす 未 清掃 すぐ 壁 薄い"
@@ -245,7 +247,9 @@ def test_both_taggers_and_stored_tokens_give_the_same_terms(written, tmp_path):
 
 
 def test_only_wanted_columns_are_made():
-    assert all_features(["宿"], Wanted("ginza", 5, rules=TermRules())).column_names == ["terms"]
+    assert all_features(["宿"], FeatureSpec("ginza", 5, rules=TermRules())).column_names == [
+        "terms"
+    ]
     assert all_features([], everything()).column_names == everything().schema.names
 
 

@@ -95,6 +95,25 @@ def test_a_bad_aspect_file_names_its_line(saved, text, problem):
         load_aspects(saved("a.yaml", text))
 
 
+def test_aspects_as_a_mapping(saved):
+    typed = load_aspects({"清掃": ("掃除", "ｺﾞﾐ"), "音": "うるさい"})
+    assert typed == load_aspects(saved("a.yaml", "清掃: [ゴミ, 掃除]\n音: [うるさい]"))
+
+
+@pytest.mark.parametrize(
+    ("mapping", "problem"),
+    [
+        ({}, "aspects: there is no aspect"),
+        ({"音": []}, "'音' has no words"),
+        ({"音": None}, r"aspects\.音: expected a list"),
+        ({"音": ["壁", " "]}, r"aspects\.音, entry 2"),
+    ],
+)
+def test_a_bad_mapping_of_aspects_names_its_entry(mapping, problem):
+    with pytest.raises(DptextError, match=problem):
+        load_aspects(mapping)
+
+
 def test_an_unknown_aspect_list():
     with pytest.raises(DptextError, match="Choose hotel, product"):
         load_aspects("hotels")

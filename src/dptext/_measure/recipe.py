@@ -6,7 +6,7 @@ from dptext._config.schema import Config, Mean, Release
 from dptext._errors import DptextError
 from dptext._input.groupings import Grouping, parse_groupings
 from dptext._privacy.budget import Budget
-from dptext._text.features import Wanted
+from dptext._text.features import FeatureSpec
 from dptext._text.tagging import Tagger
 from dptext._text.terms.aspects import AspectList, load_aspects
 from dptext._text.terms.term_rules import TermRules, load_term_rules
@@ -37,9 +37,9 @@ class Recipe:
     known_words: frozenset[str] = field(default_factory=frozenset)  # public already, so free
 
     @property
-    def wanted(self) -> Wanted:
+    def wanted(self) -> FeatureSpec:
         """What has to be found in each review."""
-        return Wanted(
+        return FeatureSpec(
             tagger=self.tagger,
             max_keywords=self.max_per_review,
             keywords="counts" in self.shares and self.words == "keywords",

@@ -22,7 +22,7 @@ from dptext._measure.naive_bayes import naive_bayes
 from dptext._measure.recipe import Recipe
 from dptext._progress import log
 from dptext._text.extract import feature_blocks
-from dptext._text.features import Wanted
+from dptext._text.features import FeatureSpec
 from dptext._text.terms.term_rules import TermRules
 from dptext._text.tokens.vectors import vectors_id
 
@@ -118,7 +118,7 @@ def predict(bundle: Path, texts: Sequence[str], workers: int = 1) -> pd.DataFram
     stored = _read(bundle)
     counts_words = stored.model == "count_nb"
     rules = None if stored.term_rules is None else TermRules.from_record(stored.term_rules)
-    wanted = Wanted(
+    wanted = FeatureSpec(
         stored.tagger,
         stored.max_per_review,
         keywords=counts_words and rules is None,

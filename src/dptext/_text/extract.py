@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from dptext._errors import DptextError
 from dptext._progress import progress
-from dptext._text.features import Wanted, feature_table, text_features
+from dptext._text.features import FeatureSpec, feature_table, text_features
 from dptext._text.tagging import Tagger
 from dptext._text.tokens.cutting import Texts, cut, even_slices
 
@@ -29,27 +29,27 @@ _ONE_THREAD = dict.fromkeys(
 
 def extract(texts: Texts, tagger: Tagger, limit: int, workers: int = 1) -> pa.Table:
     """The columns `corrected` and `vector_rows`, one row a text. Nothing is written to disk."""
-    return all_features(texts, Wanted(tagger, limit, keywords=True, vectors=True), workers)
+    return all_features(texts, FeatureSpec(tagger, limit, keywords=True, vectors=True), workers)
 
 
-def all_features(texts: Texts, wanted: Wanted, workers: int = 1) -> pa.Table:
-    empty = pa.Table.from_batches([], wanted.schema)
-    return pa.concat_tables([empty, *feature_blocks(texts, wanted, workers)])
+def all_features(texts: Texts, spec: FeatureSpec, workers: int = 1) -> pa.Table:
+    empty = pa.Table.from_batches([], spec.schema)
+    return pa.concat_tables([empty, *feature_blocks(texts, spec, workers)])
 
 
 def feature_blocks(
-    texts: Texts, wanted: Wanted, workers: int, store: Path | None = None
+    texts: Texts, spec: FeatureSpec, workers: int, store: Path | None = None
 ) -> Iterator[pa.Table]:
     """Feature tables in the order of the texts. With `store`, tokens are read and not made."""
     if workers < 1:
         raise DptextError(f"{workers} workers cannot tag anything. Use 1 or more.")
-    pace = wanted.tagger if wanted.keywords and store is None else "dictionary"
+    pace = spec.tagger if spec.keywords and store is None else "dictionary"
     work: Callable[[list[str]], pa.Table]
     if store is None:
-        work = partial(text_features, wanted=wanted)
+        work = partial(text_features, spec=spec)
         tasks = even_slices(texts, _TASK_SIZE[pace])
     else:
-        work = partial(_stored_features, store=store, wanted=wanted)
+        work = partial(_stored_features, store=store, spec=spec)
         digests = pa.chunked_array([[block.digest for block in cut(texts)]], pa.string())
         step = _STORED_BLOCKS_IN_A_TASK
         tasks = [digests[start : start + step] for start in range(0, len(digests), step)]
@@ -59,11 +59,11 @@ def feature_blocks(
     return map(work, inputs)
 
 
-def _stored_features(digests: list[str], store: Path, wanted: Wanted) -> pa.Table:
+def _stored_features(digests: list[str], store: Path, spec: FeatureSpec) -> pa.Table:
     from dptext._text.blocks import read_block
 
     tokens = pa.concat_tables(read_block(digest, store) for digest in digests)
-    return feature_table(tokens.combine_chunks(), wanted)
+    return feature_table(tokens.combine_chunks(), spec)
 
 
 def _in_workers(

@@ -18,7 +18,7 @@ _REVIEWS_AT_ONCE = 8192
 
 
 @dataclass(frozen=True)
-class Wanted:
+class FeatureSpec:
     """`terms` come with `rules`. Without them, phrases and aspects follow the default rules."""
 
     tagger: Tagger
@@ -50,37 +50,35 @@ class Wanted:
         return pa.schema((name, kind) for is_wanted, name, kind in fields if is_wanted)
 
 
-def text_features(texts: list[str], wanted: Wanted) -> pa.Table:
+def text_features(texts: list[str], spec: FeatureSpec) -> pa.Table:
     """Only keywords read the tagger's parts of speech, so only they wait for it."""
-    tagger = wanted.tagger if wanted.keywords else None
-    return feature_table(
-        token_table(texts, tagger, vectors=wanted.keywords or wanted.vectors), wanted
-    )
+    tagger = spec.tagger if spec.keywords else None
+    return feature_table(token_table(texts, tagger, vectors=spec.keywords or spec.vectors), spec)
 
 
-def feature_table(tokens: pa.Table, wanted: Wanted) -> pa.Table:
-    schema = wanted.schema
+def feature_table(tokens: pa.Table, spec: FeatureSpec) -> pa.Table:
+    schema = spec.schema
     if not schema.names:
         return tokens.select([])
     batches = []
     for batch in tokens.to_batches(_REVIEWS_AT_ONCE):
-        columns = _columns(batch, wanted)
+        columns = _columns(batch, spec)
         batches.append(
             pa.record_batch({name: columns[name] for name in schema.names}, schema=schema)
         )
     return pa.Table.from_batches(batches, schema)
 
 
-def _columns(tokens: pa.RecordBatch, wanted: Wanted) -> dict[str, pa.Array]:
+def _columns(tokens: pa.RecordBatch, spec: FeatureSpec) -> dict[str, pa.Array]:
     columns: dict[str, pa.Array] = {}
-    if wanted.keywords or wanted.vectors:
+    if spec.keywords or spec.vectors:
         arrays = TokenArrays(tokens)
         rows = vector_rows(arrays)
         known = np.flatnonzero(rows != NO_VECTOR)
         columns["vector_rows"] = arrays.by_review(pa.array(rows[known]), known)
-        if wanted.keywords:
-            columns["corrected"] = corrected_keywords(arrays, rows, wanted.max_keywords)
-    if wanted.rules or wanted.phrases or wanted.aspects:
-        reader = term_reader(wanted.rules or TermRules(), wanted.phrases, wanted.aspects)
+        if spec.keywords:
+            columns["corrected"] = corrected_keywords(arrays, rows, spec.max_keywords)
+    if spec.rules or spec.phrases or spec.aspects:
+        reader = term_reader(spec.rules or TermRules(), spec.phrases, spec.aspects)
         columns |= reader.columns(tokens)
     return columns

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
 from dptext._text.extract import all_features
-from dptext._text.features import Wanted
+from dptext._text.features import FeatureSpec
 from dptext._text.terms.aspects import AspectList
 from dptext._text.terms.term_rules import TermRules
 from dptext._text.tokens.cutting import Texts
@@ -22,8 +22,8 @@ def list_terms(
     workers: int = 1,
 ) -> pd.DataFrame:
     """`row`, then `aspect`, or `target` and `opinion`, or `term`. `rows` numbers the texts."""
-    wanted = Wanted("dictionary", 1, rules=rules, phrases=phrases, aspects=aspects)
-    features = all_features(texts, wanted, workers)
+    spec = FeatureSpec("dictionary", 1, rules=rules, phrases=phrases, aspects=aspects)
+    features = all_features(texts, spec, workers)
     if aspects:
         lists = {"aspect": features["aspects"]}
     elif phrases:

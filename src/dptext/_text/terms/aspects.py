@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dptext._errors import DptextError
-from dptext._text.terms.word_files import read_groups
+from dptext._text.terms.word_files import WordsByName, read_groups
 from dptext._text.terms.word_lists import LISTS, written_as
 
-BUILT_IN = ("hotel", "product", "restaurant", "app", "workplace")
+BUILT_IN = ("hotel", "product", "restaurant", "app", "workplace", "tourism", "town")
 
 
 @dataclass(frozen=True)
@@ -25,21 +25,29 @@ class AspectList:
         return english if language == "en" and name in written_as("aspects.english") else name
 
 
-def load_aspects(name_or_path: str) -> AspectList:
-    is_built_in = name_or_path in BUILT_IN
-    path = LISTS / "aspects" / f"{name_or_path}.yaml" if is_built_in else Path(name_or_path)
-    if not path.expanduser().exists():
-        raise DptextError(
-            f"There is no aspect list {name_or_path!r}. Choose {', '.join(BUILT_IN)}, "
-            "or give the path of a YAML file of `aspect: [words]`."
-        )
+def load_aspects(source: str | WordsByName) -> AspectList:
+    """The list with this built-in name, in the file at this path, or of `{aspect: [words]}`."""
+    if isinstance(source, str):
+        source = _path_of(source)
     lists: dict[str, tuple[str, ...]] = {}
-    for name, words in read_groups(str(path), "aspects"):
+    for name, words in read_groups(source, "aspects"):
         if name.text in lists:
             raise DptextError(
                 f"{name.place}: the aspect {name.text!r} appears twice. Put its words in one list."
             )
         lists[name.text] = tuple(sorted({word.text for word in words}))
     if not lists:
-        raise DptextError(f"{path.name}, line 1: there is no aspect. Write `aspect: [word, word]`.")
+        place = f"{Path(source).name}, line 1" if isinstance(source, str) else "aspects"
+        raise DptextError(f"{place}: there is no aspect. Write `aspect: [word, word]`.")
     return AspectList(tuple(lists), tuple(lists.values()))
+
+
+def _path_of(name_or_path: str) -> str:
+    if name_or_path in BUILT_IN:
+        return str(LISTS / "aspects" / f"{name_or_path}.yaml")
+    if not Path(name_or_path).expanduser().exists():
+        raise DptextError(
+            f"There is no aspect list {name_or_path!r}. Choose {', '.join(BUILT_IN)}, "
+            "or give the path of a YAML file of `aspect: [words]`."
+        )
+    return name_or_path

@@ -5,13 +5,7 @@ from typing import Any, Self, get_args
 
 from dptext._errors import DptextError
 from dptext._text.terms.term_settings import PartOfSpeech, TermSettings
-from dptext._text.terms.word_files import (
-    ListedWord,
-    WordGroup,
-    listed_word,
-    read_groups,
-    read_words,
-)
+from dptext._text.terms.word_files import ListedWord, WordGroup, read_groups, read_words
 
 
 @dataclass(frozen=True)
@@ -46,35 +40,18 @@ class TermRules:
 
 
 def load_term_rules(settings: TermSettings) -> TermRules:
-    groups = _groups(settings.synonyms)
+    groups = read_groups(settings.synonyms, "terms.synonyms")
     _check_one_name_each(groups)
     return TermRules(
-        _words(settings.stop_words, "terms.stop_words"),
-        _words(settings.keep_together, "terms.keep_together"),
+        _sorted_words(read_words(settings.stop_words, "terms.stop_words")),
+        _sorted_words(read_words(settings.keep_together, "terms.keep_together")),
         tuple(sorted({(name.text, word.text) for name, words in groups for word in words})),
         tuple(sorted(set(settings.parts_of_speech))),
     )
 
 
-def _words(source: list[str] | str, setting: str) -> tuple[str, ...]:
-    words = read_words(source, setting) if isinstance(source, str) else _listed(source, setting)
+def _sorted_words(words: list[ListedWord]) -> tuple[str, ...]:
     return tuple(sorted({word.text for word in words}))
-
-
-def _listed(words: list[str], setting: str) -> list[ListedWord]:
-    return [listed_word(word, f"{setting}, entry {number}") for number, word in enumerate(words, 1)]
-
-
-def _groups(source: dict[str, list[str] | str] | str) -> list[WordGroup]:
-    if isinstance(source, str):
-        return read_groups(source, "terms.synonyms")
-    return [
-        (
-            listed_word(name, "terms.synonyms"),
-            _listed([words] if isinstance(words, str) else words, f"terms.synonyms.{name}"),
-        )
-        for name, words in source.items()
-    ]
 
 
 def _check_one_name_each(groups: list[WordGroup]) -> None:

@@ -1,8 +1,9 @@
-"""The user's word lists as files. Every error names the line."""
+"""The user's word lists, typed in a config or saved as files. Every error names its place."""
 
 import math
 import re
 import unicodedata
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ LONGEST_WORD = 100
 
 _ENCODINGS = ["utf_8", "utf_16", "cp932"]
 _YAML_SUFFIXES = (".yaml", ".yml", ".json")
+_LOOKS_LIKE_YAML = re.compile(r"^\s*- |: *\[", re.MULTILINE)
 _SEPARATORS = re.compile("[,、;\t]")
 _COMMENT = re.compile(r"(?:^|\s)#.*|^sep=.$")  # the second is a line that Excel reads
 _NAME_ENDS = re.compile(r":|=>|->|→|=")
@@ -25,7 +27,8 @@ class ListedWord(NamedTuple):
     place: str  # where the user wrote it
 
 
-WordGroup = tuple[ListedWord, list[ListedWord]]
+WordGroup = tuple[ListedWord, list[ListedWord]]  # a name and its words
+WordsByName = Mapping[str, Iterable[str] | str]
 
 
 def listed_word(text: str, place: str) -> ListedWord:
@@ -43,9 +46,11 @@ def listed_word(text: str, place: str) -> ListedWord:
     return ListedWord(text, place)
 
 
-def read_words(file: str, setting: str) -> list[ListedWord]:
-    """One word a line, or a YAML list."""
-    path, text = _read(file, setting)
+def read_words(source: Iterable[str] | str, setting: str) -> list[ListedWord]:
+    """The words of a list, or of the file at that path: one word a line, or a YAML list."""
+    if not isinstance(source, str):
+        return _typed_words(source, setting)
+    path, text = _read(source, setting)
     if path.suffix.lower() in _YAML_SUFFIXES:
         return _words_in(_compose(text, path), path)
     words = []
@@ -56,13 +61,20 @@ def read_words(file: str, setting: str) -> list[ListedWord]:
     return words
 
 
-def read_groups(file: str, setting: str) -> list[WordGroup]:
-    """A YAML mapping of `name: [words]`, or lines that each hold a name and then its words."""
-    path, text = _read(file, setting)
-    is_yaml = path.suffix.lower() in _YAML_SUFFIXES or re.search(
-        r"^\s*- |: *\[", text, re.MULTILINE
-    )
-    groups = _yaml_groups(text, path) if is_yaml else _line_groups(text, path)
+def read_groups(source: WordsByName | str, setting: str) -> list[WordGroup]:
+    """The names and words of a mapping, or of the file at that path.
+
+    A file is YAML of `name: [words]`, or lines that each hold a name and then its words.
+    """
+    if isinstance(source, str):
+        path, text = _read(source, setting)
+        is_yaml = path.suffix.lower() in _YAML_SUFFIXES or _LOOKS_LIKE_YAML.search(text)
+        groups = _yaml_groups(text, path) if is_yaml else _line_groups(text, path)
+    else:
+        groups = [
+            (listed_word(str(name), setting), _typed_words(words, f"{setting}.{name}"))
+            for name, words in source.items()
+        ]
     for name, words in groups:
         if not words:
             raise DptextError(
@@ -70,6 +82,16 @@ def read_groups(file: str, setting: str) -> list[WordGroup]:
                 "or put # before a title."
             )
     return groups
+
+
+def _typed_words(words: Iterable[str] | str, setting: str) -> list[ListedWord]:
+    entries = list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [words]
+    if isinstance(words, Mapping) or not all(isinstance(each, str | int) for each in entries):
+        raise DptextError(f"{setting}: expected a list of words: [word, word].")
+    return [
+        listed_word(str(entry), f"{setting}, entry {number}")
+        for number, entry in enumerate(entries, 1)
+    ]
 
 
 def _read(file: str, setting: str) -> tuple[Path, str]:
