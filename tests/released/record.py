@@ -23,7 +23,9 @@ with tempfile.TemporaryDirectory() as folder:
         command = ["release", *arguments.split(), "--ledger", "ledger.json", "--out", out]
         subprocess.run([sys.executable, "-m", "dptext", *command], check=True)
         spend = json.loads(Path("ledger.json").read_bytes())["events"][-1]["release"]
-        scores[name] = {"release": spend, **dptext.predict(out, TEXTS).to_dict("list")}
+        scores[name] = {"release": spend}
+        if (out / "classifier.json").exists():
+            scores[name] |= dptext.predict(out, TEXTS).to_dict("list")
 Path("ledger.json.lock").unlink()
 recorded = json.dumps({"texts": TEXTS, "requests": scores}, ensure_ascii=False, indent=1)
 Path("recorded.json").write_text(recorded + "\n", "utf-8")

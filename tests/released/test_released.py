@@ -57,6 +57,8 @@ def test_the_request_replays_byte_for_byte_for_nothing(arguments, bundle):
 
 
 def test_the_classifier_keeps_its_scores(name, recorded, bundle, tmp_path):
+    if "classifier.json" not in bundle:
+        pytest.skip("this bundle has no classifier")
     (tmp_path / "classifier.json").write_bytes(bundle["classifier.json"])
     predicted, expected = dptext.predict(tmp_path, recorded["texts"]), recorded["requests"][name]
     assert predicted["label"].tolist() == expected["label"]
@@ -66,6 +68,8 @@ def test_the_classifier_keeps_its_scores(name, recorded, bundle, tmp_path):
 
 @pytest.mark.slow
 def test_a_new_bundle_has_every_file_column_and_key(arguments, bundle):
+    if json.loads(bundle["privacy.json"])["unit"] == "review":
+        arguments.append("--ignore-author")
     assert main([*arguments, "--ledger", "new.json", "--budget", "100"]) == 0
     new = contents("bundle")
     # A figure with nothing clear of the noise is left out, but for the first release's one.
