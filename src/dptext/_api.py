@@ -41,10 +41,10 @@ def read_reviews(file: Source, *, config: Settings = None, **reading: Any) -> pd
 
     `reading` takes the keys of a `datasets` entry, such as `text_column` or `labels`.
     """
-    from dptext._config.loading import config_for_file
+    from dptext._config.flags import READING_KEYWORDS, config_with_flags
     from dptext._input import reviews
 
-    settings = config_for_file(_path_of(file), [config or {}], reading)
+    settings = config_with_flags(_path_of(file), [config or {}], reading, READING_KEYWORDS)
     read = reviews.read_reviews(file, settings.dataset_settings(settings.dataset))
     read.log_notes()
     return read.table
@@ -83,8 +83,11 @@ def run_study(
     **reading: Any,
 ) -> Path:
     """Run the study as `dptext run` does, and return its `study` folder."""
+    from dptext._config.flags import READING_KEYWORDS
+    from dptext._settings import check_keywords
     from dptext._workflow.calling import run_study
 
+    check_keywords(reading, READING_KEYWORDS)
     return run_study(file, Path(out).expanduser(), config or {}, cores, dataset, reading)
 
 

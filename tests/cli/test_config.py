@@ -1,7 +1,9 @@
 import re
+from functools import partial
 
 import pytest
 
+import dptext
 from dptext import DptextError
 from dptext._config.loading import UNNAMED_DATASET, config_for_file, dataset_name, load_config
 from dptext._config.schema import Config
@@ -126,3 +128,32 @@ def test_a_file_is_charged_to_its_dataset_and_read_with_its_settings(own, file, 
 )
 def test_a_stem_keeps_the_name_that_ledgers_know_it_by(file, name):
     assert dataset_name(file) == config_for_file(file, [], {}).dataset == name
+
+
+@pytest.mark.parametrize(
+    ("layer", "name", "is_named"),
+    [
+        ({}, None, False),
+        ({}, "sample", True),
+        ({"dataset": "shop"}, None, True),
+        ({"datasets": {"sample": {}}}, None, True),
+        ({"datasets": {"shop": {"path": "sample.csv"}}}, None, True),
+        ({"datasets": {"shop": {"path": "other.csv"}}}, None, False),
+    ],
+)
+def test_a_stem_alone_does_not_name_a_dataset(layer, name, is_named):
+    assert config_for_file("sample.csv", [layer], {}, name).dataset_is_named == is_named
+
+
+@pytest.mark.parametrize(
+    ("function", "typed", "meant"),
+    [
+        (partial(dptext.release, epsilon=1, out="bundle"), "budjet", "budget"),
+        (partial(dptext.plan, out="plan"), "aspect", "aspects"),
+        (partial(dptext.run_study, out="study"), "text_col", "text_column"),
+        (dptext.read_reviews, "no_label", "no_labels"),
+    ],
+)
+def test_a_mistyped_keyword_names_the_nearest(function, typed, meant):
+    with pytest.raises(DptextError, match=f"`{typed}`; did you mean {meant}"):
+        function("reviews.csv", **{typed: 1})

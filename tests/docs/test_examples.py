@@ -65,7 +65,7 @@ def follow(tmp_path, monkeypatch):
 def test_commands_have_only_real_flags(page):
     scripts = "".join(code for language, code in blocks(page) if language == "sh")
     for arguments, _ in commands(scripts):
-        parsed, unknown = build_parser().parse_known_args(arguments)
+        parsed, unknown = build_parser(arguments).parse_known_args(arguments)
         assert unknown == [] or parsed.command == "run"  # which hands them to Snakemake
 
 

@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from dptext._cli.reading import add_format, add_layout
+from dptext._cli.flags import READING, add_flags, given_flags
 from dptext._cli.shared import given
+from dptext._input.settings import TableSettings
 from dptext._progress import log
 
-SUMMARY = "test any synthetic table for leaks of its training rows"
 _FAILED = 3
 
 
@@ -33,8 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         choices=("risk", "inconclusive"),
         help=f"exit with {_FAILED} on this overall verdict, or a worse one",
     )
-    add_format(parser)
-    add_layout(parser)
+    add_flags(parser, TableSettings, READING)
 
 
 def run(arguments: Namespace) -> int:
@@ -49,7 +48,7 @@ def run(arguments: Namespace) -> int:
         arguments.out,
         known=known,
         **given(arguments, "secret", "author", "seed", "language"),
-        **given(arguments, "sheet", "encoding", "header_row", "quoting"),
+        **given_flags(arguments),
     )
     print(
         table[["measure", "value", "verdict"]].to_string(index=False, float_format="{:.3f}".format)

@@ -2,23 +2,24 @@
 
 from argparse import ArgumentParser, Namespace
 
-from dptext._cli.reading import add_reading, reading_flags
-from dptext._cli.shared import add_config, add_file, given, print_csv
+from dptext._cli.flags import READING, add_flags, given_flags
+from dptext._cli.shared import add_config, add_file, print_csv
+from dptext._config.schema import Config, Content, Dataset, Spending
 from dptext._errors import DptextError
 from dptext._progress import log
-
-SUMMARY = "show how a file is read, and whether it is large enough"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_file(parser)
     parser.add_argument("--print", action="store_true", help="print the cleaned table as CSV")
-    parser.add_argument(
-        "--epsilon", metavar="E", type=float, help="judge the size at this ε (default: 1)"
+    parser.epilog = (
+        "Give the flags of the release to check. Its size is judged at ε = 1 by default."
     )
-    parser.add_argument("--by", metavar="COL=KEYS", action="append", help="check these groups too")
+    add_flags(parser, Config)
+    add_flags(parser, Spending, "spending")
+    add_flags(parser, Content, "content")
     add_config(parser)
-    add_reading(parser)
+    add_flags(parser, Dataset, READING)
 
 
 def run(arguments: Namespace) -> None:
@@ -29,7 +30,7 @@ def run(arguments: Namespace) -> None:
     from dptext._measure.recipe import budget_of, make_recipe, privacy_unit
     from dptext._measure.warnings import warn_if_too_small, warn_of_unmatched_groups
 
-    flags = given(arguments, "epsilon", "by") | reading_flags(arguments)
+    flags = given_flags(arguments)
     config, name = (
         config_with_flags(arguments.file, arguments.configfile, flags),
         arguments.file.name,

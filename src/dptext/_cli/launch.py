@@ -14,7 +14,7 @@ from pathlib import Path
 from snakemake import cli as snakemake
 from snakemake.logging import logger
 
-from dptext._cli.reading import reading_flags
+from dptext._cli.flags import given_flags
 from dptext._config.loading import config_for_file, load_config, workflow_root
 from dptext._errors import DptextError
 from dptext._progress import log
@@ -46,7 +46,7 @@ def run(arguments: Namespace, extra: list[str]) -> int:
         os.environ["DPTEXT_JALAN_DIR"] = str(Path(jalan).expanduser().resolve())
 
     layers = [*(options.configfile or []), snakemake.parse_config(options.config)]
-    config, reading = load_config(*layers), reading_flags(arguments)
+    config, reading = load_config(*layers), given_flags(arguments)
     name = config.dataset
     if file is not None:
         name = config_for_file(file, layers, reading).dataset

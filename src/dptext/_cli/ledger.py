@@ -3,12 +3,12 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from dptext._cli.shared import add_config, add_ledger
+from dptext._cli.flags import add_flags
+from dptext._cli.shared import add_config
+from dptext._config.schema import Spending
 from dptext._errors import DptextError
 from dptext._files import json_text
 from dptext._progress import log
-
-SUMMARY = "show what each dataset has spent, or change a budget"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="record that this column names the same people as in all its releases so far",
     )
-    add_ledger(parser)
+    add_flags(parser, Spending, only=["ledger"])
     add_config(parser)
 
 

@@ -11,8 +11,9 @@ from dptext._progress import log
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = build_parser()
-    arguments, extra = parser.parse_known_args(argv)
+    words = sys.argv[1:] if argv is None else argv
+    parser = build_parser(words)
+    arguments, extra = parser.parse_known_args(words)
     if extra and arguments.command != "run":
         parser.error(f"unrecognised arguments: {' '.join(extra)}")
     arguments.extra = extra

@@ -1,14 +1,25 @@
 """The command line's grammar.
 
-A command is a module with `SUMMARY`, `add_arguments` and `run`, which may return an exit code. It
-imports nothing heavy until it runs, so that --help is instant.
+A command is a module with `add_arguments` and `run`, which may return an exit code. Only the
+command that was typed is imported, so that `dptext --help` is instant.
 """
 
 import argparse
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
-_COMMANDS = ("check", "plan", "release", "predict", "ledger", "terms", "keywords", "run", "audit")
+COMMANDS = {
+    "check": "show how a file is read, and whether it is large enough",
+    "plan": "simulate the release that the same flags describe, to choose ε; spends nothing",
+    "release": "spend privacy budget on a bundle that can be published",
+    "predict": "apply a bundle's classifier; prints each row's label and scores as CSV",
+    "ledger": "show what each dataset has spent, or change a budget",
+    "terms": "print each review's terms, phrases or aspects as CSV",
+    "keywords": "print each review's keywords as CSV: row,word",
+    "run": "run the full study of methods and ε on your file; its results stay internal",
+    "audit": "test any synthetic table for leaks of its training rows",
+}
 
 
 class _Version(argparse.Action):
@@ -19,7 +30,8 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(words: Sequence[str]) -> argparse.ArgumentParser:
+    """A parser for these words of a command line."""
     parser = argparse.ArgumentParser(
         prog="dptext",
         description="Differentially private analysis of Japanese text.",
@@ -28,12 +40,14 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name in _COMMANDS:
-        module = import_module(f"dptext._cli.{name}")
-        description = f"{module.SUMMARY[0].upper()}{module.SUMMARY[1:]}."
+    typed = next((word for word in words if word in COMMANDS), None)
+    for name, summary in COMMANDS.items():
+        description = f"{summary[0].upper()}{summary[1:]}."
         command = commands.add_parser(
-            name, help=module.SUMMARY, description=description, allow_abbrev=False
+            name, help=summary, description=description, allow_abbrev=False
         )
-        command.set_defaults(run=module.run)
-        module.add_arguments(command)
+        if name == typed:
+            module = import_module(f"dptext._cli.{name}")
+            command.set_defaults(run=module.run)
+            module.add_arguments(command)
     return parser

@@ -3,10 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from dptext._cli.release import add_release_flags, release_flags
+from dptext._cli.flags import given_flags
+from dptext._cli.release import add_release_flags
 from dptext._workers import available_cores
-
-SUMMARY = "simulate the release that the same flags describe, to choose ε; spends nothing"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from dptext._study.plan import write_plan
 
-    flags, layers = release_flags(arguments), arguments.configfile
+    flags, layers = given_flags(arguments), arguments.configfile
     table = write_plan(
         arguments.file, layers, flags, arguments.out, arguments.people, available_cores()
     )

@@ -3,11 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from dptext._cli.reading import add_reading
+from dptext._cli.flags import READING, add_flags
 from dptext._cli.shared import add_config, add_file, print_csv
+from dptext._input.settings import TextSettings
 from dptext._workers import available_cores
-
-SUMMARY = "apply a bundle's classifier; prints each row's label and scores as CSV"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--keep", metavar="COLS", nargs="+", help="columns to copy, such as id,date"
     )
     add_config(parser)
-    add_reading(parser, labelled=False)
+    add_flags(parser, TextSettings, READING)
 
 
 def run(arguments: Namespace) -> None:

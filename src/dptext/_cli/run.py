@@ -3,12 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from dptext._cli.reading import add_reading
+from dptext._cli.flags import READING, add_flags
 from dptext._cli.shared import (
     FILE_HELP,
 )
-
-SUMMARY = "run the full study of methods and ε on your file; its results stay internal"
+from dptext._config.schema import Dataset
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--report PAGE, or the target `paper` or `release`. Its log is in DIR/.snakemake/log."
     )
     parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="the results folder")
-    add_reading(parser)
+    add_flags(parser, Dataset, READING)
 
 
 def run(arguments: Namespace) -> int:

@@ -31,23 +31,6 @@ def add_config(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_tagger(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--tagger",
-        choices=("ginza", "dictionary"),
-        help="for keywords: ginza (the default), or the much faster dictionary. "
-        "Terms are the same with both",
-    )
-
-
-def add_ledger(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--ledger",
-        metavar="PATH",
-        help="the ledger file (default: $DPTEXT_LEDGER, or else the user's data folder)",
-    )
-
-
 def print_csv(table: "pd.DataFrame") -> None:
     from dptext._tables import csv_text
 

@@ -3,11 +3,9 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from dptext._cli.reading import reading_flags
-from dptext._cli.shared import given
-from dptext._config.loading import config_for_file
+from dptext._cli.flags import given_flags
+from dptext._config.flags import config_with_flags
 from dptext._config.schema import Config
 from dptext._errors import DptextError
 from dptext._input.fitness import check_japanese
@@ -15,13 +13,8 @@ from dptext._input.reviews import Reviews, read_reviews
 from dptext._progress import log
 
 
-def config_of(arguments: Namespace, **sections: Any) -> Config:
-    return config_for_file(
-        arguments.file,
-        [*arguments.configfile, {"keywords": given(arguments, "tagger"), **sections}],
-        reading_flags(arguments),
-        getattr(arguments, "dataset", None),
-    )
+def config_of(arguments: Namespace) -> Config:
+    return config_with_flags(arguments.file, arguments.configfile, given_flags(arguments))
 
 
 def read_texts(file: Path, config: Config, kept: Sequence[str] = ()) -> Reviews:

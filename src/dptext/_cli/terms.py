@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from dptext._cli.reading import add_reading
-from dptext._cli.shared import add_config, add_file, add_tagger, print_csv
+from dptext._cli.flags import READING, add_flags
+from dptext._cli.shared import add_config, add_file, print_csv
+from dptext._config.schema import Keywords
+from dptext._input.settings import TextSettings
 from dptext._workers import available_cores
-
-SUMMARY = "print each review's terms, phrases or aspects as CSV"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,9 +23,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="print row,aspect for hotel, product, restaurant, app, workplace, "
         "or a YAML file of `aspect: [words]`",
     )
-    add_tagger(parser)
+    add_flags(parser, Keywords)
     add_config(parser)
-    add_reading(parser, labelled=False)
+    add_flags(parser, TextSettings, READING)
 
 
 def run(arguments: Namespace) -> None:

@@ -1,31 +1,45 @@
-"""The flags of `release` and `plan`, which are keyword arguments too, as a layer of config."""
+"""Flags, which are the keywords of the Python functions too, as a layer of config."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from dptext._config.loading import config_for_file
-from dptext._config.schema import Config, Release
+from dptext._config.loading import Layer, config_for_file
+from dptext._config.schema import Config, Dataset, Keywords, Release
 from dptext._files import PathLike
+from dptext._settings import check_keywords, flag_keys
 
-# Any other flag is a key of `release`, or else says how the file is read.
-_PLACES = {"by": ("release", "groups"), "tagger": ("keywords", "tagger")}
+READING_KEYWORDS = tuple(flag_keys(Dataset))
+# The section and the key that each other keyword sets. Python can also set those without a flag.
+_PLACES = {
+    **{key: ("release", key) for key in Release.model_fields},
+    **{keyword: ("release", key) for keyword, key in flag_keys(Release).items()},
+    **{keyword: ("keywords", key) for keyword, key in flag_keys(Keywords).items()},
+}
+_ALL_KEYWORDS = (*READING_KEYWORDS, *_PLACES, *flag_keys(Config))
 
 
 def config_with_flags(
-    file: PathLike | None, layers: Sequence[PathLike | Mapping[str, Any]], flags: Mapping[str, Any]
+    file: PathLike | None,
+    layers: Sequence[Layer],
+    flags: Mapping[str, Any],
+    allowed: Collection[str] = _ALL_KEYWORDS,
 ) -> Config:
-    given = {
-        name: os.fspath(value) if isinstance(value, os.PathLike) else value
-        for name, value in flags.items()
-        if value is not None
-    }
-    dataset, reading = given.pop("dataset", None), {}
-    layer: dict[str, Any] = {"language": given.pop("language")} if "language" in given else {}
-    for name, value in given.items():
-        if name in _PLACES or name in Release.model_fields:
-            section, key = _PLACES.get(name, ("release", name))
+    """The config for reading `file` (None for a DataFrame), with `flags` laid over `layers`."""
+    check_keywords(flags, allowed)
+    layer: dict[str, Any] = {}
+    reading = {}
+    for keyword, value in flags.items():
+        if value is None:
+            continue
+        if isinstance(value, os.PathLike):
+            value = os.fspath(value)
+        if keyword in READING_KEYWORDS:
+            reading[keyword] = value
+        elif keyword in _PLACES:
+            section, key = _PLACES[keyword]
             layer.setdefault(section, {})[key] = value
         else:
-            reading[name] = value
+            layer[keyword] = value
+    dataset = layer.pop("dataset", None)
     return config_for_file(file, [*layers, layer], reading, dataset)

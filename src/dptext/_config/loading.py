@@ -1,22 +1,27 @@
 """Config files laid over the defaults, and errors that name the key."""
 
-import difflib
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import yaml
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
-from dptext._config.schema import Config, Dataset, Mean, Model
+from dptext._config.schema import Config
 from dptext._errors import DptextError
 from dptext._files import PathLike
+from dptext._settings import nearest
+
+# A config file, or the same keys as a mapping.
+Layer = PathLike | Mapping[str, Any]
 
 UNNAMED_DATASET = "dataframe"
+# These mappings are one value each: half of one and half of another would be neither.
+_NOT_MERGED = ("labels", "groups", "aspects")
 _REPLACED_IN_STEM = re.compile(r"[/\\{}\x00-\x1f]|^[.\s]|\s$")
 
 
@@ -31,9 +36,10 @@ def workflow_root() -> Path:
 def merge(base: Mapping[str, Any], overlay: Mapping[str, Any]) -> dict[str, Any]:
     merged = dict(base)
     for key, value in overlay.items():
-        both_mappings = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
-        # Half of one label mapping and half of another would misread the file.
-        merged[key] = merge(merged[key], value) if both_mappings and key != "labels" else value
+        both_are_mappings = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
+        if both_are_mappings and key not in _NOT_MERGED:
+            value = merge(merged[key], value)
+        merged[key] = value
     return merged
 
 
@@ -84,7 +90,7 @@ def _defaults() -> dict[str, Any]:
     return read_config_file(workflow_root() / "config.yaml")
 
 
-def load_config(*layers: PathLike | Mapping[str, Any]) -> Config:
+def load_config(*layers: Layer) -> Config:
     """The defaults, overlaid in order by config files and mappings."""
     merged = deepcopy(_defaults())
     for layer in layers:
@@ -106,22 +112,28 @@ def _describe(problem: Any) -> str:
     key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location)[1:]
     if problem["type"] != "extra_forbidden":
         return f"{key}: {problem['msg'].removeprefix('Value error, ')}"
-    similar = difflib.get_close_matches(str(location[-1]), _keys_beside(location), n=1)
-    return f"{key}: unknown key" + (f"; did you mean {similar[0]}?" if similar else "")
+    return f"{key}: unknown key" + nearest(str(location[-1]), _keys_beside(location))
 
 
 def _keys_beside(location: Sequence[str | int]) -> list[str]:
-    parents = [part for part in location[:-1] if isinstance(part, str)]
-    if not parents:
-        return list(Config.model_fields)
-    nested = {"datasets": Dataset, "models": Model, "mean": Mean}
-    section = next((nested[name] for name in parents if name in nested), None)
-    return list(getattr(section or Config.model_fields[parents[0]].annotation, "model_fields", ()))
+    """The keys that the config allows where an unknown one stands."""
+    section: type[BaseModel] = Config
+    for step in location[:-1]:
+        # Any other step is a place in a list, or the name of a dataset.
+        if field := section.model_fields.get(str(step)):
+            section = _section_in(field.annotation) or section
+    return list(section.model_fields)
+
+
+def _section_in(annotation: Any) -> type[BaseModel] | None:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(_section_in, get_args(annotation))), None)
 
 
 def config_for_file(
     file: PathLike | None,
-    layers: Sequence[PathLike | Mapping[str, Any]],
+    layers: Sequence[Layer],
     reading: Mapping[str, Any],
     name: str | None = None,
 ) -> Config:
@@ -130,10 +142,15 @@ def config_for_file(
     The entry is the one with this name, else one that has the file's path or stem, else the
     config's own `dataset`, else a new one named after the stem. A DataFrame has no file.
     """
-    config = load_config(*layers)
-    name = _as_listed(name, config) if name else _entry_for(file, config)
+    before = load_config(*layers)
+    chosen = _as_listed(name, before) if name else _entry_for(file, before)
     path = {} if file is None else {"path": str(Path(file).resolve())}
-    return load_config(*layers, {"dataset": name, "datasets": {name: {**reading, **path}}})
+    config = load_config(*layers, {"dataset": chosen, "datasets": {chosen: {**reading, **path}}})
+    is_configured = chosen in before.datasets or (
+        chosen == before.dataset and not before.is_built_in(chosen)
+    )
+    config._is_named_after_file = not name and not is_configured
+    return config
 
 
 def _entry_for(file: PathLike | None, config: Config) -> str:

@@ -1,4 +1,4 @@
-"""What a config may hold. The defaults are in config.yaml."""
+"""What a config may hold. The defaults of the study are in config.yaml."""
 
 import math
 import re
@@ -7,10 +7,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
     Field,
+    PrivateAttr,
     ValidationInfo,
     field_validator,
     model_serializer,
@@ -18,38 +16,28 @@ from pydantic import (
 )
 
 from dptext._input.settings import InputSettings
-from dptext._study.models.catalogue import BUILT_IN_NAMES
+from dptext._settings import (
+    Count,
+    Flag,
+    Number,
+    OpenProportion,
+    Positive,
+    Proportion,
+    Settings,
+    Whole,
+    distinct,
+)
 from dptext._text.terms.term_settings import TermSettings
 
 BUILT_IN_DATASETS = ("sample", "jalan")
 # A dataset's name is a folder name, and braces would be Snakemake wildcards.
 UNSAFE_IN_NAME = re.compile(r"[/\\{}\x00-\x1f]|^[.\s]|\s$")
 
-
-def _not_boolean(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError("should be a number")
-    return value
-
-
-def _distinct(values: list[Any]) -> list[Any]:
-    return list(dict.fromkeys(values))
-
-
-Number = Annotated[float, BeforeValidator(_not_boolean), Field(allow_inf_nan=False)]
-Positive = Annotated[Number, Field(gt=0)]
-Proportion = Annotated[Positive, Field(le=1)]
-OpenProportion = Annotated[Positive, Field(lt=1)]
-Count = Annotated[int, BeforeValidator(_not_boolean), Field(ge=1)]
 Method = Literal["article", "corrected"]
 Weight = Annotated[Number, Field(ge=1e-6, le=1e6)]
 
 
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class EpsilonEntry(Section):
+class EpsilonEntry(Settings):
     value: Positive | None = None
     logspace: tuple[Positive, Positive, Annotated[Count, Field(ge=2, le=10_000)]] | None = None
     corrected_only: list[Positive] = []
@@ -76,7 +64,7 @@ class EpsilonEntry(Section):
         return values + (self.corrected_only if method == "corrected" else [])
 
 
-class Sweep(Section):
+class Sweep(Settings):
     epsilons: list[EpsilonEntry] = Field(min_length=1)
 
     def grid(self, method: str = "corrected") -> list[float]:
@@ -91,7 +79,9 @@ class Sweep(Section):
 
 class Dataset(InputSettings):
     path: str | None = None
-    target: str | None = None
+    target: Annotated[str | None, Flag("LABEL")] = Field(
+        None, description="the label that classifiers tell from the rest"
+    )
 
     @model_validator(mode="after")
     def _target_is_a_label(self) -> Self:
@@ -105,16 +95,18 @@ class Dataset(InputSettings):
         return next(label for label in usual if label in self.label_set)
 
 
-class Keywords(Section):
-    max_per_review: Annotated[Count, Field(le=100)]
-    tagger: Literal["ginza", "dictionary"]
+class Keywords(Settings):
+    max_per_review: Annotated[Count, Field(le=100)] = 5
+    tagger: Literal["ginza", "dictionary"] = Field(
+        "ginza", description="for keywords; dictionary is much faster. Terms are the same with both"
+    )
 
 
-class Privacy(Section):
-    unit: Literal["auto", "author", "review"]
-    max_words_per_author: Annotated[Count, Field(le=1000)] | None
-    max_terms_per_unit: Annotated[Count, Field(le=1000)]
-    delta: Annotated[OpenProportion, Field(ge=1e-12)]
+class Privacy(Settings):
+    unit: Literal["auto", "author", "review"] = "auto"
+    max_words_per_author: Annotated[Count, Field(le=1000)] | None = None
+    max_terms_per_unit: Annotated[Count, Field(le=1000)] = 100
+    delta: Annotated[OpenProportion, Field(ge=1e-12)] = 1e-6
 
     @property
     def keywords_per_author(self) -> int:
@@ -122,12 +114,12 @@ class Privacy(Section):
 
 
 class Counts(Sweep):
-    top_k: Annotated[list[Count], Field(min_length=1), AfterValidator(_distinct)]
+    top_k: Annotated[list[Count], Field(min_length=1), AfterValidator(distinct)]
     repetitions: Count
     noise: Literal["pydp", "opendp", "seeded"]
 
 
-class Model(Section):
+class Model(Settings):
     name: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$")
     factory: str | None = Field(default=None, pattern=r"^[\w.]+[:.]\w+$")
     options: dict[str, Any] = {}
@@ -142,14 +134,7 @@ class Model(Section):
         return entry
 
     @model_validator(mode="after")
-    def _is_built_in_or_has_a_factory(self) -> Self:
-        if self.factory is None and self.name not in BUILT_IN_NAMES:
-            raise ValueError(
-                f"unknown model {self.name!r}; use one of {', '.join(BUILT_IN_NAMES)}, "
-                "or a factory such as 'my_module:my_function'"
-            )
-        if self.factory and self.name in BUILT_IN_NAMES:
-            raise ValueError(f"{self.name!r} is a built-in model; give the factory another name")
+    def _options_go_to_a_factory(self) -> Self:
         if self.options and not self.factory:
             raise ValueError("options are passed to a factory; built-in models take none")
         return self
@@ -169,7 +154,7 @@ class Classification(Sweep):
         return models
 
 
-class Advice(Section):
+class Advice(Settings):
     top_k: Count
     overlap: Proportion
     metric: Literal["accuracy", "balanced_accuracy", "auc"]
@@ -185,7 +170,7 @@ class Synthetic(Sweep):
     repetitions: Count
 
 
-class Mean(Section):
+class Mean(Settings):
     column: str
     bounds: tuple[Number, Number]
 
@@ -206,44 +191,88 @@ class Mean(Section):
         return bounds
 
 
-class Shares(Section):
+class Shares(Settings):
     """Every part that `parts` can name."""
 
-    counts: Weight
-    phrases: Weight
-    pairs: Weight
-    aspects: Weight
-    mean: Weight
-    groups: Weight
-    classifier: Weight
+    counts: Weight = 0.55
+    phrases: Weight = 0.24
+    pairs: Weight = 0.11
+    aspects: Weight = 0.15
+    mean: Weight = 0.02
+    groups: Weight = 0.5
+    classifier: Weight = 0.1
 
 
-class Release(Section):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+class Spending(Settings):
+    """What a release pays, and to which ledger. The ε has no default: spending is a decision."""
 
-    epsilon: Positive | None
-    budget: Positive | None
-    delta: OpenProportion
-    delta_budget: OpenProportion | None
-    ledger: str | None
-    edition: str | None
-    series: str | None
-    editions: Annotated[Count, Field(le=1000)] | None
-    period_column: str | None
-    parts: Annotated[list[str], Field(min_length=1), AfterValidator(_distinct)] | None
-    words: Literal["terms", "keywords"]
-    aspects: str | None
-    groups: list[str]
-    top_k: Count
-    classes: Literal["two", "all"]
-    classifier: Literal["vector_logistic", "count_nb"]
-    mean: Mean | None
-    shares: Shares
-    synthetic_rows: Annotated[int, Field(ge=0, le=10_000_000)] | None
-    publisher: str | None
-    purpose: str | None
-    contact: str | None
-    settings_chosen: str | None
+    epsilon: Annotated[Positive | None, Flag("E")] = Field(
+        None, description="the ε of this release"
+    )
+    budget: Annotated[Positive | None, Flag("B")] = Field(
+        None, description="the total ε of all releases of this dataset"
+    )
+    delta: Annotated[OpenProportion, Flag("D")] = Field(1e-6, description="the δ of this release")
+    delta_budget: Annotated[OpenProportion | None, Flag("D")] = Field(
+        None, description="the total δ (default: as recorded, or 1e-5)"
+    )
+    ledger: Annotated[str | None, Flag("PATH")] = Field(
+        None,
+        description="the ledger file (default: $DPTEXT_LEDGER, or else the user's data folder)",
+    )
+    edition: str | None = Field(None, description="such as 2026-04; each edition is drawn anew")
+    series: str | None = Field(
+        None, description="pay --epsilon once for all the editions of this series"
+    )
+    editions: Annotated[Count | None, Flag("N")] = Field(
+        None, le=1000, description="how many editions the series has"
+    )
+    period_column: Annotated[str | None, Flag("COL")] = Field(
+        None, description="release only the rows dated within the edition"
+    )
+
+
+class About(Settings):
+    """Free text for the label and the page."""
+
+    publisher: Annotated[str | None, Flag("TEXT")] = Field(None, description="who publishes it")
+    purpose: Annotated[str | None, Flag("TEXT")] = Field(None, description="what it is for")
+    contact: Annotated[str | None, Flag("TEXT")] = Field(None, description="where to ask about it")
+    settings_chosen: Annotated[str | None, Flag("TEXT")] = Field(
+        None, description="how ε and the other settings were chosen"
+    )
+
+
+class Content(Settings):
+    """What a release holds."""
+
+    parts: Annotated[
+        Annotated[list[str], Field(min_length=1), AfterValidator(distinct)] | None, Flag("A,B")
+    ] = Field(
+        None, description=f"out of {', '.join(Shares.model_fields)} (default: all that apply)"
+    )
+    shares: Shares = Shares()
+    words: Literal["terms", "keywords"] = Field(
+        "terms", description="all of a review's terms, or its top 5 keywords"
+    )
+    top_k: Annotated[Count, Flag("K")] = Field(20, description="words and phrases for each label")
+    aspects: Annotated[str | None, Flag("X")] = Field(
+        None, description="hotel, product, restaurant, app, workplace, or a YAML file"
+    )
+    groups: Annotated[list[str], Flag("COL=KEYS", name="by", is_repeated=True)] = Field(
+        [],
+        description="such as '店舗=渋谷,新宿' or '投稿日=month:2026-01..2026-12'; may be repeated",
+    )
+    classes: Literal["two", "all"] = Field(
+        "two", description="the target against the rest, or every label"
+    )
+    classifier: Literal["vector_logistic", "count_nb"] = Field(
+        "vector_logistic", description="the model"
+    )
+    mean: Annotated[Mean | None, Flag("COL=LOW..HIGH")] = Field(
+        None, description="a column to average, such as 'rating=1..5'"
+    )
+    synthetic_rows: Annotated[int, Field(ge=0, le=10_000_000)] | None = None
 
     @field_validator("parts", "groups", mode="before")
     @classmethod
@@ -260,29 +289,33 @@ class Release(Section):
         return parts
 
 
-class Shards(Section):
+class Release(About, Content, Spending):
+    """The config's section `release`."""
+
+
+class Shards(Settings):
     tagging: Count
     fits: Count
 
 
-class Config(Section):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-    dataset: str
+class Config(Settings):
+    dataset: str = Field(description="whose budget pays, and whose reading options apply")
     datasets: dict[str, Dataset]
-    methods: Annotated[list[Method], Field(min_length=1), AfterValidator(_distinct)]
-    seed: Annotated[int, BeforeValidator(_not_boolean)]
-    language: Literal["en", "ja"]
-    keywords: Keywords
-    terms: TermSettings
-    privacy: Privacy
+    methods: Annotated[list[Method], Field(min_length=1), AfterValidator(distinct)]
+    seed: Whole
+    language: Literal["en", "ja"] = Field("en", description="of the figures")
+    keywords: Keywords = Keywords()
+    terms: TermSettings = TermSettings()
+    privacy: Privacy = Privacy()
     counts: Counts
     classification: Classification
     advice: Advice
     attack: Attack
     synthetic: Synthetic
-    release: Release
+    release: Release = Release()
     shards: Shards
+    # Set where `dataset` is only a file's stem. It is no key, so that no config can claim it.
+    _is_named_after_file: bool = PrivateAttr(False)
 
     @field_validator("datasets")
     @classmethod
@@ -291,6 +324,11 @@ class Config(Section):
             if not name or UNSAFE_IN_NAME.search(name):
                 raise ValueError(f"{name!r} cannot be a folder name; choose a plainer one")
         return datasets
+
+    @property
+    def dataset_is_named(self) -> bool:
+        """Whether `dataset` was typed or configured, and is not just the stem of a file."""
+        return not self._is_named_after_file
 
     def dataset_settings(self, name: str) -> Dataset:
         return self.datasets.get(name, Dataset())

@@ -1,30 +1,74 @@
 """How to read one review file: what flags and `datasets.<name>` can say about it."""
 
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import Field, field_validator
 
 from dptext._input.spelling import value_key
+from dptext._settings import Flag, Settings, as_flag
 
 DEFAULT_LABELS = ("positive", "neutral", "negative")
 
 
-class InputSettings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+class TableSettings(Settings):
+    """How to read any table."""
 
-    text_column: str | None = None
-    label_column: str | None = None
-    author_column: str | None = None
-    ignore_author: bool = False
+    sheet: str | None = Field(None, description="the worksheet of an xlsx file")
+    encoding: str | None = Field(None, description="such as euc-jp")
+    header_row: Annotated[str | None, Flag("N")] = Field(
+        None,
+        pattern=r"^[1-9][0-9]?(-[1-9][0-9]?)?$",
+        description="the row of column names, or several rows as in 1-3",
+    )
+    quoting: Literal["standard", "none"] | None = Field(
+        None,
+        description="whether double quotes enclose cells in a CSV or TSV file, or are plain text",
+    )
+
+    @property
+    def header_rows(self) -> range | None:
+        ends = sorted(map(int, self.header_row.split("-"))) if self.header_row else None
+        return range(ends[0], ends[-1] + 1) if ends else None
+
+
+class TextSettings(TableSettings):
+    """How to read texts, for the commands that need neither labels nor authors."""
+
+    text_column: str | None = Field(None, description="the column of review text")
+
+
+class InputSettings(TextSettings):
+    """How to read reviews with their labels, authors and dates."""
+
+    label_column: str | None = Field(None, description="the column of labels")
+    author_column: str | None = Field(None, description="the column of author ids")
+    ignore_author: bool = Field(False, description="protect single reviews, not people")
     # Value in the file -> label. None means the usual words and 1/0/-1.
-    labels: dict[str, str] | None = Field(default=None, min_length=2)
-    no_labels: bool = False
-    skip_unlabelled: bool = False
-    date_order: Literal["ymd", "mdy", "dmy"] | None = None
-    sheet: str | None = None
-    encoding: str | None = None
-    header_row: str | None = Field(default=None, pattern=r"^[1-9][0-9]?(-[1-9][0-9]?)?$")
-    quoting: Literal["standard", "none"] | None = None
+    labels: Annotated[dict[str, str] | None, Flag("MAP")] = Field(
+        None,
+        min_length=2,
+        description="what each value means, as in '0=negative,1=neutral,2=positive'",
+    )
+    no_labels: bool = Field(
+        False, description="use the text without labels; results carry the one label 'all'"
+    )
+    skip_unlabelled: bool = Field(
+        False, description="skip and count the reviews whose label is empty"
+    )
+    date_order: Literal["ymd", "mdy", "dmy"] | None = Field(
+        None, description="how to read a date such as 04/05/26"
+    )
+
+    @field_validator("labels", mode="before")
+    @classmethod
+    def _labels_as_typed(cls, labels: Any) -> Any:
+        if not isinstance(labels, str):
+            return labels
+        pairs = [pair.rpartition("=") for pair in labels.split(",")]
+        mapping = {value.strip(): label.strip() for value, _, label in pairs}
+        if "" in mapping or len(mapping) < len(pairs):
+            raise ValueError("give each value once, as in '1=negative,5=positive'")
+        return mapping
 
     @field_validator("labels")
     @classmethod
@@ -45,11 +89,6 @@ class InputSettings(BaseModel):
         return labels
 
     @property
-    def header_rows(self) -> range | None:
-        ends = sorted(map(int, self.header_row.split("-"))) if self.header_row else None
-        return range(ends[0], ends[-1] + 1) if ends else None
-
-    @property
     def label_set(self) -> tuple[str, ...]:
         """The labels, from the settings alone: reading them off the data would leak."""
         if self.no_labels:
@@ -59,5 +98,5 @@ class InputSettings(BaseModel):
 
 def option(setting: str, example: str = "") -> str:
     """Both ways of giving a setting, for the remedy in a message."""
-    flag = f"--{setting.replace('_', '-')} {example}".rstrip()
+    flag = f"{as_flag(setting)} {example}".rstrip()
     return f"{flag} (config: datasets.<name>.{setting})"

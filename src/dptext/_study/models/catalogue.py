@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from dptext._errors import DptextError
+
 
 @dataclass(frozen=True)
 class Catalogued:
@@ -35,6 +37,15 @@ BUILT_IN_NAMES = tuple(_CATALOGUE["corrected"])
 
 def find_model(method: str, name: str, factory: str | None) -> Catalogued | None:
     """None if the model is not part of this method."""
+    if factory is None and name not in BUILT_IN_NAMES:
+        raise DptextError(
+            f"classification.models: unknown model {name!r}; use one of "
+            f"{', '.join(BUILT_IN_NAMES)}, or a factory such as 'my_module:my_function'."
+        )
+    if factory and name in BUILT_IN_NAMES:
+        raise DptextError(
+            f"classification.models: {name!r} is a built-in model; give the factory another name."
+        )
     if factory:
         return Catalogued(f"dptext._study.models.{method}:from_factory", "unverified")
     return _CATALOGUE[method].get(name)
