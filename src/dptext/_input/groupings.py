@@ -1,25 +1,33 @@
 """Public groups and periods, as `--by` names them. No key ever comes from the data."""
 
 import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dptext._errors import DptextError
-from dptext._input.periods import period_keys, periods_of
+from dptext._input.periods import period_keys, period_kind, periods_of
 from dptext._input.spelling import clean_text, column_key, group_key
 
 OTHER = "other"
 
-_PERIODS = re.compile(r"(week|month|quarter|year)\s*:(.*)", re.IGNORECASE)
 _EXAMPLES = "as in '店舗=渋谷,新宿' or '投稿日=month:2026-01..2026-12'"
+# As in a CSV file, double quotes enclose a name that holds a separator.
+_QUOTED = r'"(?:[^"]|"")*"'
+_REQUEST = re.compile(rf"\s*({_QUOTED}|[^=＝]*)\s*[=＝](.*)", re.DOTALL)
+_GROUP = re.compile(rf"\s*({_QUOTED}(?=\s*(?:[,、]|$))|[^,、]+)")
+_PERIODS = re.compile(r"(week|month|quarter|year)\s*:(.*)", re.IGNORECASE)
+_LIKE_PERIODS = re.compile(r"(week|month|quarter|year)\s*(:|$)|\w+:.*\.\.", re.IGNORECASE)
+_NENDO = re.compile(r"([0-9]{4})年度(?:-?Q([1-4])|第([1-4])四半期)?")
 
 
 @dataclass(frozen=True)
 class Grouping:
     column: str
-    period: str | None
+    period: str | None  # week, month, quarter or year. The keys show whether it is a fiscal one.
     keys: tuple[str, ...]
 
     @property
@@ -29,7 +37,7 @@ class Grouping:
     def codes(self, reviews: pd.DataFrame) -> np.ndarray:
         """Each row's place in `names`."""
         if self.period:
-            cells = periods_of(reviews[f"date:{self.column}"], self.period)
+            cells = periods_of(reviews[f"date:{self.column}"], period_kind(self.keys[0]))
         else:
             cells = reviews[f"group:{self.column}"]
         codes, distinct = cells.factorize()
@@ -38,35 +46,76 @@ class Grouping:
         return np.array(found, np.int32)[codes]
 
 
-def parse_groupings(requests: list[str]) -> tuple[Grouping, ...]:
-    groupings = tuple(map(_parse, requests))
+def parse_groupings(requests: Iterable[str] | Mapping[str, Any]) -> tuple[Grouping, ...]:
+    """From what `--by` takes, or from a mapping such as {"店舗": ["渋谷", "新宿"]}."""
+    groupings = []
+    for request in as_typed(requests) if isinstance(requests, Mapping) else requests:
+        try:
+            groupings.append(_parse(request))
+        except DptextError as problem:
+            raise DptextError(f"--by {request!r} (config: release.groups): {problem}") from None
     if len({column_key(grouping.column) for grouping in groupings}) < len(groupings):
         raise DptextError("--by (config: release.groups) names one column twice. Keep one of them.")
-    return groupings
+    return tuple(groupings)
+
+
+def as_typed(groups: Mapping[Any, Any]) -> list[str]:
+    """Each entry as `--by` would take it, so that both ways of asking are one request.
+
+    A value is a list of groups, or a text such as "month:2026-01..2026-12".
+    """
+    requests = []
+    for name, listed in groups.items():
+        column = _quoted(str(name)) if re.search("[=＝]", str(name)) else name
+        if isinstance(listed, Iterable) and not isinstance(listed, str):
+            keys = sorted(listed, key=str) if isinstance(listed, set) else listed
+            listed = ",".join(_typed_key(clean_text(str(key))) for key in keys)
+        requests.append(f"{column}={'' if listed is None else listed}")
+    return requests
+
+
+def _typed_key(key: str) -> str:
+    return _quoted(key) if re.search('[,、"]', key) or _LIKE_PERIODS.match(key) else key
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _unquoted(name: str) -> str:
+    name = name.strip()
+    return name[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, name) else name
 
 
 def _parse(request: str) -> Grouping:
-    def refusal(cause: str) -> DptextError:
-        return DptextError(f"--by {request!r} (config: release.groups): {cause}.")
-
-    column, *rest = re.split("[=＝]", request, maxsplit=1)
-    column, listed = column.strip(), clean_text("".join(rest))
+    match = _REQUEST.fullmatch(request)
+    column, listed = (_unquoted(match[1]), clean_text(match[2])) if match else ("", "")
     if not column or not listed:
-        raise refusal(
+        raise DptextError(
             f"name the column and its groups, {_EXAMPLES}. Groups read from the data could give "
-            "a person away, so they have to be listed"
+            "a person away, so they have to be listed."
         )
     if periods := _PERIODS.fullmatch(listed):
-        kind, (first, _, last) = periods[1].lower(), periods[2].partition("..")
-        try:
-            return Grouping(
-                column, kind, tuple(period_keys(kind, first.strip(), (last or first).strip()))
-            )
-        except DptextError as problem:
-            raise refusal(str(problem).rstrip(".")) from None
-    if listed.lower() in ("week", "month", "quarter", "year") or re.match(r"\w+:.*\.\.", listed):
-        raise refusal(f"periods are a week, month, quarter or year and a range, {_EXAMPLES}")
-    keys = tuple(key.strip() for key in re.split("[,、]", listed) if key.strip())
-    if not keys or len({OTHER, *map(group_key, keys)}) <= len(keys):
-        raise refusal(f"list each group once, and none as {OTHER!r}, which takes all other rows")
+        period = periods[1].lower()
+        first, _, last = periods[2].partition("..")
+        first, last = _period_key(first), _period_key(last or first)
+        is_fiscal = first.startswith("FY") and period in ("quarter", "year")
+        kind = f"fiscal {period}" if is_fiscal else period
+        return Grouping(column, period, tuple(period_keys(kind, first, last)))
+    if _LIKE_PERIODS.match(listed):
+        raise DptextError(f"periods are a week, month, quarter or year and a range, {_EXAMPLES}.")
+    keys = tuple(filter(None, map(_unquoted, _GROUP.findall(listed))))
+    distinct = set(map(group_key, keys)) - {OTHER}
+    if not keys or len(distinct) < len(keys):
+        raise DptextError(
+            f"list each group once, and none as {OTHER!r}, which takes all other rows."
+        )
     return Grouping(column, None, keys)
+
+
+def _period_key(typed: str) -> str:
+    """2026年度 is FY2026, and 2026年度第1四半期 is FY2026-Q1."""
+    if not (match := _NENDO.fullmatch(typed.strip())):
+        return typed.strip()
+    quarter = match[2] or match[3]
+    return f"FY{match[1]}-Q{quarter}" if quarter else f"FY{match[1]}"

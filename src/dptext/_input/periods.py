@@ -1,4 +1,7 @@
-"""Weeks, months, quarters and years, by their public keys: 2026-W14, 2026-04, 2026-Q2, 2026."""
+"""Periods by their public keys: 2026-W14, 2026-04, 2026-Q2, 2026, FY2026-Q1 and FY2026.
+
+A fiscal year starts in April, and is named after the year in which it starts.
+"""
 
 import datetime as dt
 import re
@@ -10,31 +13,45 @@ from dptext._errors import DptextError
 if TYPE_CHECKING:
     import pandas as pd
 
-EXAMPLES = {"week": "2026-W14", "month": "2026-04", "quarter": "2026-Q2", "year": "2026"}
-_KEY = re.compile(r"([1-9][0-9]{3})(?:-W([0-9]{2})|-([0-9]{2})|-Q([1-4]))?")
+EXAMPLES = {
+    "week": "2026-W14",
+    "month": "2026-04",
+    "quarter": "2026-Q2",
+    "year": "2026",
+    "fiscal quarter": "FY2026-Q1",
+    "fiscal year": "FY2026",
+}
+_KEY = re.compile(r"(FY)?([1-8][0-9]{3})(?:-W([0-9]{2})|-([0-9]{2})|-Q([1-4]))?")
 
 
 def _key(day: dt.date, kind: str) -> str:
-    year, week, _ = day.isocalendar()
+    week_year, week, _ = day.isocalendar()
+    fiscal_year, fiscal_month = divmod(12 * day.year + day.month - 4, 12)  # April is month 0.
     return {
-        "week": f"{year}-W{week:02}",
+        "week": f"{week_year}-W{week:02}",
         "month": f"{day.year}-{day.month:02}",
         "quarter": f"{day.year}-Q{(day.month + 2) // 3}",
         "year": str(day.year),
+        "fiscal quarter": f"FY{fiscal_year}-Q{fiscal_month // 3 + 1}",
+        "fiscal year": f"FY{fiscal_year}",
     }[kind]
 
 
 def _kind_and_start(key: str) -> tuple[str, dt.date]:
     if match := _KEY.fullmatch(key):
-        year, week, month, quarter = match.groups()
-        with suppress(ValueError):
-            if week:
+        fiscal, year, week, month, quarter = match.groups()
+        with suppress(ValueError):  # There is no such week or month.
+            if week and not fiscal:
                 return "week", dt.date.fromisocalendar(int(year), int(week), 1)
-            if month:
+            if month and not fiscal:
                 return "month", dt.date(int(year), int(month), 1)
-            if quarter:
-                return "quarter", dt.date(int(year), 3 * int(quarter) - 2, 1)
-            return "year", dt.date(int(year), 1, 1)
+        if not week and not month:
+            kind = "quarter" if quarter else "year"
+            quarters_before = int(quarter or 1) - 1
+            if fiscal:
+                kind, quarters_before = f"fiscal {kind}", quarters_before + 1
+            years, quarters = divmod(quarters_before, 4)
+            return kind, dt.date(int(year) + years, 3 * quarters + 1, 1)
     forms = ", ".join(f"a {kind} like {example}" for kind, example in EXAMPLES.items())
     raise DptextError(f"{key!r} is not a period. Write {forms}.")
 
@@ -43,10 +60,16 @@ def period_kind(key: str) -> str:
     return _kind_and_start(key)[0]
 
 
+def day_after(key: str) -> dt.date:
+    """The first day of the period that follows `key`."""
+    kind, day = _kind_and_start(key)
+    while _key(day, kind) == key:
+        day += dt.timedelta(days=1)
+    return day
+
+
 def period_keys(kind: str, first: str, last: str) -> list[str]:
     """Every period from `first` to `last`, both included."""
-    if kind not in EXAMPLES:
-        raise DptextError(f"{kind!r} is not a kind of period. Use one of {', '.join(EXAMPLES)}.")
     for key in (first, last):
         if period_kind(key) != kind:
             raise DptextError(f"{key!r} is not a {kind}. Write it like {EXAMPLES[kind]}.")
@@ -59,8 +82,9 @@ def period_keys(kind: str, first: str, last: str) -> list[str]:
 
 def periods_of(dates: "pd.Series", kind: str) -> "pd.Series":
     """The key of each date's period, or "" where there is no date."""
-    import pandas as pd
+    import pandas as pd  # The ledger uses this module, and does without pandas.
 
     codes, days = dates.factorize()
-    keys = pd.array([*(_key(day.date(), kind) for day in days), ""], dtype="str")
-    return pd.Series(keys.take(codes), index=dates.index)
+    keys = [_key(day.date(), kind) for day in days]
+    keys.append("")  # A missing date has the code -1.
+    return pd.Series(pd.array(keys, dtype="str").take(codes), index=dates.index)

@@ -203,7 +203,9 @@ def read_reviews(
     for key in (key for key in asked if key.startswith("date:")):
         months = isinstance(date_columns, Mapping) and date_columns[asked[key]] != "week"
         order = settings.date_order
-        table[key] = to_dates(table[key], order, places(numbers), shown[key], months=months)
+        table[key], _ = to_dates(
+            table[key], order, settings.time_zone, places(numbers), shown[key], months=months
+        )
     if len(lost := numbers[table["text"].isin(SPREADSHEET_ERRORS)]):
         notes.append(
             f"Warning: reviews that a spreadsheet has replaced by an error such as #NAME?: "

@@ -1,6 +1,7 @@
 """How to read one review file: what flags and `datasets.<name>` can say about it."""
 
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import Field, field_validator
 
@@ -8,6 +9,7 @@ from dptext._input.spelling import value_key
 from dptext._settings import Flag, Settings, as_flag
 
 DEFAULT_LABELS = ("positive", "neutral", "negative")
+DEFAULT_TIME_ZONE = "Asia/Tokyo"
 
 
 class TableSettings(Settings):
@@ -58,6 +60,18 @@ class InputSettings(TextSettings):
     date_order: Literal["ymd", "mdy", "dmy"] | None = Field(
         None, description="how to read a date such as 04/05/26"
     )
+    time_zone: str = Field(
+        DEFAULT_TIME_ZONE, description="where the day of a time such as 16:00Z is counted"
+    )
+
+    @field_validator("time_zone")
+    @classmethod
+    def _check_time_zone(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise ValueError("should be a time zone such as Asia/Tokyo or UTC") from None
+        return name
 
     @field_validator("labels", mode="before")
     @classmethod
