@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -280,6 +280,15 @@ class Content(Settings):
         if not isinstance(value, str):
             return value
         return re.findall(r"[^,\s]+", value) if about.field_name == "parts" else [value]
+
+    @field_validator("groups", mode="before")
+    @classmethod
+    def _groups_from_a_mapping(cls, groups: Any) -> Any:
+        if not isinstance(groups, Mapping):
+            return groups
+        from dptext._input.groupings import as_typed  # It brings pandas.
+
+        return as_typed(groups)
 
     @field_validator("parts")
     @classmethod
