@@ -3,7 +3,7 @@ from pathlib import Path
 from dptext._workflow.job import job
 
 from dptext._files import write_text
-from dptext._pages.figures.captions import Look
+from dptext._study.figures.captions import Look
 from dptext._study.report.page import report_page
 
 with job(snakemake) as params:

@@ -128,13 +128,12 @@ def test_no_label_of_the_network_covers_another_or_leaves_the_frame(made_up, wor
 @pytest.mark.slow
 @pytest.mark.filterwarnings("error:Glyph")
 def test_seaborn_draws_the_tables_own_intervals_in_a_japanese_font(made_up_plan):
-    from dptext._pages.figures.captions import Look
     from dptext._pages.figures.parts import parts_figure
     from dptext._pages.figures.style import figure_bytes
 
     plan = made_up_plan(["好評", "不評"]).query("measure == 'words'")
     plan = plan.assign(low=plan["low"].where(plan["epsilon"] != 1, plan["mean"] * 1.01))
-    figure = parts_figure(plan.sample(frac=1, random_state=0), Look("口コミ", "ja"))
+    figure = parts_figure(plan.sample(frac=1, random_state=0), "ja", "口コミ")
     (axes,) = figure.axes
     names = [text.get_text() for text in axes.get_legend().get_texts()]
     for name, line, band in zip(names, axes.lines, axes.collections, strict=True):

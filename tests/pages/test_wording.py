@@ -1,6 +1,5 @@
 from markupsafe import Markup
 
-from dptext._pages.page import HtmlWording
 from dptext._pages.wording import Text, Wording
 
 
@@ -16,15 +15,15 @@ def test_lists_are_set_as_each_language_sets_them():
     assert (Wording("ja").listed("ab"), Wording("ja").quoted("ab")) == ("a、b", "「a」「b」")
 
 
-def test_html_escapes_everything_but_markup():
-    say = HtmlWording()
+def test_a_sentence_is_plain_text_unless_it_is_given_markup():
+    say = Wording()
     assert say("<{}{}", "", "<i>", Markup("<b>")) == "&lt;&lt;i&gt;<b>"
-    assert say.quoted(["<i>"]) == "“&lt;i&gt;”"
-    assert say(Text("<i>", "")) == "&lt;i&gt;"
+    assert say.quoted(["<i>", Markup("<b>")]) == "“&lt;i&gt;” and “<b>”"
+    assert say.quoted(["<i>"]) == "“<i>”"
+    assert not isinstance(say.quoted(["<i>"]), Markup)
 
 
 def test_an_entry_of_the_catalogue_is_filled_by_name():
     assert Wording("ja")("list.quoted", item=Text("bath", "{風呂}")) == "「{風呂}」"
-    assert HtmlWording()("list.quoted", item="<i>") == "“&lt;i&gt;”"
     assert Text.of("unit.author.counted", count=12) == Text("12 authors", "12人")
     assert Wording().each("unit.review", count=2)[-1] == "2 reviews"

@@ -18,7 +18,7 @@ def digest(*files, **where):
 @pytest.mark.parametrize(
     ("edited", "reruns", "spared"),
     [
-        ("_pages/figures/classifiers.py", {"plot_models"}, {"fit", "plot_counts", "tag"}),
+        ("_study/figures/classifiers.py", {"plot_models"}, {"fit", "plot_counts", "tag"}),
         ("_text/article/corrected.py", {"keywords"}, {"tag", "read_corpus"}),
         ("_text/article/network.py", {"tag"}, {"read_corpus", "overlap"}),
         ("_study/report/templates/study.html", {"report"}, {"fit", "tag", "audit"}),

@@ -10,7 +10,6 @@ import pandas as pd
 from markupsafe import Markup
 
 from dptext._pages.labels import NAVY
-from dptext._pages.page import HtmlWording
 from dptext._pages.published import (
     OTHER,
     Breakdown,
@@ -19,7 +18,7 @@ from dptext._pages.published import (
     clear,
     summed,
 )
-from dptext._pages.wording import COUNTED, Language, Text
+from dptext._pages.wording import COUNTED, Language, Text, Wording
 
 _MOST_NAMED, _MOST_WORDS, _MOST_DIFFERENCES, _MOST_LABELS = 3, 5, 4, 6
 _OPPOSITES = {"positive": "negative", "negative": "positive"}
@@ -61,7 +60,7 @@ def _leaders(rows: pd.DataFrame) -> pd.DataFrame:
 
 class Narrator:
     def __init__(self, published: Published, language: Language) -> None:
-        self.published, self.say = published, HtmlWording(language)
+        self.published, self.say = published, Wording(language)
 
     def _named(self, names: Iterable[str]) -> str:
         return self.say.quoted(map(_bold, names))

@@ -9,16 +9,9 @@ from typing import Any
 
 import pandas as pd
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from dptext._pages.wording import UNPRINTABLE, Language, Wording
-
-
-class HtmlWording(Wording):
-    """Escapes every value, but for the markup that a template's own macros give."""
-
-    def _pattern(self, pattern: str) -> str:
-        return escape(pattern)
 
 
 def png_address(png: bytes) -> str:
@@ -45,5 +38,5 @@ def _templates(package: str) -> Environment:
 def render_page(package: str, template: str, language: Language, /, **values: Any) -> str:
     """Fill a template from the package's `templates` folder. It is given `say` as well."""
     page = _templates(package).get_template(template)
-    html = UNPRINTABLE.sub("", page.render(say=HtmlWording(language), **values))
+    html = UNPRINTABLE.sub("", page.render(say=Wording(language), **values))
     return re.sub("。\n+", "。", html)  # a browser would show the line break as a space

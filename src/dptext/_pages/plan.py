@@ -5,10 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from dptext._pages.figures.captions import METRICS, Look
 from dptext._pages.figures.parts import parts_figure
 from dptext._pages.figures.style import figure_bytes
-from dptext._pages.forecasts import forecasts
+from dptext._pages.forecasts import METRICS, forecasts
 from dptext._pages.guarantee import bound_sentence, guess_bound, part_name
 from dptext._pages.page import png_address, render_page
 from dptext._pages.release import ReleaseView
@@ -22,7 +21,7 @@ def plan_page(
     preview_label: Mapping[str, Any],
     language: Language,
 ) -> str:
-    figure = parts_figure(plan, Look("", language), advice["epsilon"])
+    figure = parts_figure(plan, language, advised=advice["epsilon"])
     return render_page(
         "dptext._pages",
         "plan.html",
@@ -35,7 +34,6 @@ def plan_page(
         dropped=[part_name(part) for part in advice["dropped"]],
         measures=set(plan["measure"])
         - (set(METRICS) if "classifier" in advice["dropped"] else set()),
-        metrics=METRICS,
         epsilons=sorted(plan["epsilon"].unique()),
         forecasts=list(forecasts(plan)),
         figure=png_address(figure_bytes(figure, "png")),

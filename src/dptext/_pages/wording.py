@@ -12,6 +12,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from markupsafe import Markup, escape
+
 Language = Literal["en", "ja"]
 
 # Controls, and the marks that would make the rest of a line run backwards.
@@ -60,6 +62,8 @@ class Wording:
     - `say("unit.author.counted", count=12)` is an entry of the catalogue, with its fields filled.
     - `say(text)` is the Japanese of a `Text`. The value of a field may be a `Text` too.
     - `say("{} authors", "{}人", 12)` gives both languages in place, as a template may.
+
+    The result is plain text, unless a value is `Markup`. Then it is too, with the rest escaped.
     """
 
     language: Language = "en"
@@ -104,11 +108,10 @@ class Wording:
         def spoken(value: Any) -> Any:
             return value[self.language] if isinstance(value, Text) else value
 
+        if any(isinstance(value, Markup) for value in (*values, *fields.values())):
+            pattern = escape(pattern)
         named = {name: spoken(value) for name, value in fields.items()}
-        return self._pattern(pattern).format(*map(spoken, values), **named)
-
-    def _pattern(self, pattern: str) -> str:
-        return pattern
+        return pattern.format(*map(spoken, values), **named)
 
 
 def one_line(text: str, longest: int | None = None) -> str:

@@ -6,18 +6,20 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from dptext._pages.figures.captions import Look
 from dptext._pages.figures.curves import epsilon_axis, interval_curve
 from dptext._pages.figures.style import GREY, MARKERS, new_figure
 from dptext._pages.forecasts import forecasts
-from dptext._pages.wording import Text, one_line
+from dptext._pages.wording import Language, Wording, one_line
 
 _MOST_IN_LEGEND = 8
 
 
-def parts_figure(table: pd.DataFrame, look: Look, advised: float | None = None) -> Figure:
+def parts_figure(
+    table: pd.DataFrame, language: Language, dataset: str = "", advised: float | None = None
+) -> Figure:
     """`table` is `epsilon,measure,label,mean,low,high`, from a plan or from the study."""
-    say, panels = look.say, [panel for panel in forecasts(table) if panel[0].is_drawn]
+    say = Wording(language)
+    panels = [(forecast, lines) for forecast, lines in forecasts(table) if forecast.is_drawn]
     across = 2 if len(panels) == 4 else min(max(len(panels), 1), 3)
     down = max(math.ceil(len(panels) / across), 1)
     figure = new_figure(max(3.7 * across, 7), 0.8 + 2.6 * down)
@@ -29,7 +31,8 @@ def parts_figure(table: pd.DataFrame, look: Look, advised: float | None = None) 
             if len(rows) == 1:
                 axes.vlines(rows["epsilon"], rows["low"], rows["high"], color=colour, alpha=0.4)
         names = [
-            one_line(say(name or Text("All", "全体")), 14) for name, *_ in lines[:_MOST_IN_LEGEND]
+            one_line(say(name) if name else say("forecast.all"), 14)
+            for name, *_ in lines[:_MOST_IN_LEGEND]
         ]
         if any(name for name, *_ in lines):
             axes.legend(axes.lines[: len(names)], names, fontsize=8)
@@ -42,14 +45,10 @@ def parts_figure(table: pd.DataFrame, look: Look, advised: float | None = None) 
             axes.yaxis.set_major_formatter(PercentFormatter(1))
         elif forecast.from_zero:
             axes.set_ylim(bottom=0)
-    small_print = [
-        say(
-            "Means; 9 releases in 10 fall in the bands.",
-            "線は平均、帯はリリースの9割が入る範囲です。",
-        ),
-        say("The dotted line is the advised ε.", "点線は推奨する ε です。") * (advised is not None),
-    ]
+    small_print = [say("forecast.bands")]
+    if advised is not None:
+        small_print.append(say("forecast.advised"))
     figure.supxlabel(say.sentences(small_print), fontsize=9, color=GREY)
-    title = say("What a release gives at each ε", "ε ごとのリリースの品質")
-    figure.suptitle(" · ".join(filter(None, [title, look.dataset])))
+    title = say("forecast.title")
+    figure.suptitle(" · ".join(filter(None, [title, dataset])))
     return figure

@@ -8,13 +8,13 @@ import pandas as pd
 
 from dptext._audit import wording as audit_wording
 from dptext._corpus.jalan_source import HOME_PAGE
-from dptext._pages.figures import captions
 from dptext._pages.forecasts import forecasts
 from dptext._pages.guarantee import bound_sentence
 from dptext._pages.labels import label_looks
 from dptext._pages.page import png_address, render_page
 from dptext._pages.wording import UNIT
 from dptext._study.article_tables import side_by_side
+from dptext._study.figures import captions
 from dptext._study.report import digests
 from dptext._tables import read_csv
 

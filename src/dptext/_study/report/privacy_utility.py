@@ -9,10 +9,10 @@ from matplotlib.lines import Line2D
 
 from dptext._audit.verdicts import worst_verdict
 from dptext._audit.wording import NAMES, SOURCES, VERDICTS
-from dptext._pages.figures.captions import Look
 from dptext._pages.figures.curves import epsilon_axis, interval_curve
 from dptext._pages.figures.style import COLOURS, GREY, new_figure, series_style
 from dptext._pages.wording import Language, Text
+from dptext._study.figures.captions import Look
 
 _WORDS = {
     "utility": Text("Utility: higher is better", "有用性：高いほど良い"),

@@ -8,13 +8,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dptext._pages.figures.captions import METRICS, WITHOUT_NOISE, Look, private_models
 from dptext._pages.figures.curves import epsilon_axis, interval_curve
 from dptext._pages.figures.style import COLOURS, GREY, new_figure, titles
-from dptext._pages.wording import Text
+from dptext._study.figures.captions import Look, private_models
 
 _COMPARED = ("auc", "balanced_accuracy", "accuracy")
-_MAJORITY = Text("majority class", "多数派クラス")
 _OWN_COLOURS = ("vector_logistic", "logistic_regression", "count_nb", "gaussian_nb")
 
 
@@ -43,15 +41,13 @@ def accuracy_figure(summary: pd.DataFrame, model: str, method: str, look: Look) 
         color=COLOURS[0],
         err_style="bars",
         err_kws={"elinewidth": 0.8, "capsize": 2},
-        label=look.say(
-            "mean ± SD of {} repetitions", "{}回の平均 ± 標準偏差", first["repetitions"]
-        ),
+        label=look.say("study.classifiers.deviations", repetitions=first["repetitions"]),
     )
-    exact, majority = look.say(WITHOUT_NOISE), look.say(_MAJORITY)
+    exact, majority = look.say("study.without_noise"), look.say("study.classifiers.majority")
     _level(axes, summary, model, "accuracy", color=COLOURS[1], linestyle="--", label=exact)
     _level(axes, summary, "majority", "accuracy", color=GREY, linestyle=":", label=majority)
     epsilon_axis(axes)
-    axes.set(ylabel=look.say(METRICS["accuracy"]), ylim=(0, 1))
+    axes.set(ylabel=look.say("metric.accuracy"), ylim=(0, 1))
     axes.legend(loc="lower right")
     guarantee = look.guarantee(method, first["delta"], first["neighbours"], first["unit"])
     titles(axes, model, f"{look.dataset} · {method}", guarantee)
@@ -81,18 +77,17 @@ def comparison_figure(summaries: Mapping[str, pd.DataFrame], look: Look) -> Figu
                     linewidth=2 if method == "corrected" else 1.2,
                     label=f"{method} {model}: {claim}",
                 )
-        best = f"keyword_logistic: {look.say(WITHOUT_NOISE)}"
+        best = f"keyword_logistic: {look.say('study.without_noise')}"
         _level(axes, corrected, "keyword_logistic", metric, color="k", linestyle="-.", label=best)
-        majority = look.say(_MAJORITY)
+        majority = look.say("study.classifiers.majority")
         _level(axes, corrected, "majority", metric, color=GREY, linestyle=":", label=majority)
         epsilon_axis(axes)
-        axes.set(title=look.say(METRICS[metric]), ylim=(lowest, 1))
+        axes.set(title=look.say(f"metric.{metric}"), ylim=(lowest, 1))
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     repetitions = look.say(
-        "means of {} repetitions, with 95% intervals",
-        "{}回の平均と95%信頼区間",
-        corrected["repetitions"].max(),
+        "study.classifiers.intervals",
+        repetitions=corrected["repetitions"].max(),
     )
-    title = look.say("Classifiers against ε", "ε と分類器の性能")
+    title = look.say("study.classifiers.title")
     figure.suptitle(f"{title} · {look.dataset} · {repetitions}")
     return figure

@@ -7,10 +7,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 from scipy.stats import laplace
 
-from dptext._pages.figures.captions import NO_WORDS, Look
 from dptext._pages.figures.curves import curve, epsilon_axis
 from dptext._pages.figures.style import COLOURS, new_figure, series_style, titles
 from dptext._pages.labels import label_looks
+from dptext._study.figures.captions import Look
 
 _DENSITY_EPSILONS = (3, 1, 0.3, 0.1)
 
@@ -22,10 +22,10 @@ def density_figure(sensitivity: int, look: Look) -> Figure:
     densities = {f"ε = {e:g}": laplace.pdf(noise, scale=sensitivity / e) for e in _DENSITY_EPSILONS}
     palette = COLOURS[: len(densities)]
     sns.lineplot(pd.DataFrame(densities, noise), estimator=None, palette=palette, ax=axes)
-    axes.set(xlabel=say("noise added to a count", "頻度に加わるノイズ"), ylim=(0, None))
-    axes.set(ylabel=say("density", "確率密度"))
-    title = say("Laplace noise at sensitivity {}", "感度 {} のラプラスノイズ", sensitivity)
-    titles(axes, title, say("as in the article's method", "記事の方式で使うノイズ"))
+    axes.set(xlabel=say("study.density.noise"), ylim=(0, None))
+    axes.set(ylabel=say("study.density.density"))
+    title = say("study.density.title", sensitivity=sensitivity)
+    titles(axes, title, say("study.density.small_print"))
     return figure
 
 
@@ -36,22 +36,21 @@ def overlap_figure(overlap: pd.DataFrame, label: str, method: str, look: Look) -
     for index, (k, draws) in enumerate(own.groupby("k")):
         curve(axes, draws, "overlap", errorbar=("pi", 90), label=f"k = {k}", **series_style(index))
     if own.empty:
-        axes.text(0.5, 0.5, say(NO_WORDS), ha="center", transform=axes.transAxes)
+        axes.text(0.5, 0.5, say("study.no_words"), ha="center", transform=axes.transAxes)
     else:
         axes.legend(loc="best")
     epsilon_axis(axes)
-    found = say("share of the true top k found", "真の上位k語のうち見つかった割合")
+    found = say("study.overlap.found")
     axes.set(ylabel=found, ylim=(-0.03, 1.03))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     first = overlap.iloc[0]
     band = say(
-        "mean; band from 5th to 95th percentile of {} draws",
-        "{}回の平均。帯は5〜95パーセンタイル",
-        overlap["repetition"].nunique(),
+        "study.overlap.band",
+        draws=overlap["repetition"].nunique(),
     )
     titles(
         axes,
-        say("Top-k overlap: {}", "上位k語の一致率：{}", label_looks([label])[label].name),
+        say("study.overlap.title", label=label_looks([label])[label].name),
         f"{look.dataset} · {method} · {band}",
         look.guarantee(method, first["delta"], first["neighbours"], first["unit"]),
     )
