@@ -4,13 +4,24 @@ The names in `__all__` and `dptext.examples` are the public interface; see docs/
 whose names start with an underscore may change at any time.
 """
 
-from dptext._api import audit, keywords, plan, predict, read_reviews, release, run_study, terms
+from dptext._api import (
+    audit,
+    keywords,
+    phrases,
+    plan,
+    predict,
+    read_reviews,
+    release,
+    run_study,
+    terms,
+)
 from dptext._errors import DptextError
 
 __all__ = [
     "DptextError",
     "audit",
     "keywords",
+    "phrases",
     "plan",
     "predict",
     "read_reviews",

@@ -73,6 +73,16 @@ def terms(texts: Iterable[str], *, config: Settings = None) -> list[list[str]]:
     return all_features(_texts(texts), wanted, available_cores())["terms"].to_pylist()
 
 
+def phrases(texts: Iterable[str], *, config: Settings = None) -> list[list[tuple[str, str]]]:
+    """Each text's (target, opinion) pairs, as a release counts them. They are not private."""
+    from dptext._config.loading import load_config
+    from dptext._text.listing import phrases_of
+    from dptext._text.terms.term_rules import load_term_rules
+
+    rules = load_term_rules(load_config(config or {}).terms)
+    return phrases_of(_texts(texts), rules, available_cores())
+
+
 def run_study(
     file: Source | None = None,
     *,

@@ -4,6 +4,7 @@ import runpy
 import unicodedata
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from dptext._text.article.embedding import word_shape
@@ -33,9 +34,17 @@ def plain(checkout):
     return runpy.run_path(str(checkout / "benchmarks" / "plain_keywords.py"))
 
 
+def tag_with_names(texts):
+    """GiNZA's tokens with none left out, since the plain selection knows no names or addresses."""
+    tokens = tag(texts, "ginza")
+    none = pa.array([[False] * len(review) for review in tokens["surface"].to_pylist()])
+    kept = tokens.drop_columns(["is_name", "is_markup"])
+    return kept.append_column("is_name", none).append_column("is_markup", none)
+
+
 @pytest.fixture(scope="module")
 def tokens(written):
-    return tag(written, "ginza")
+    return tag_with_names(written)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +104,7 @@ def test_different_rows_hold_different_nonzero_vectors():
 def test_tags_and_keywords_match_on_a_thousand_jalan_sentences(nlp, plain, jalan_dir):
     lines = (jalan_dir / "pn.tsv").read_text(encoding="utf-8").splitlines()[:1000]
     texts = [unicodedata.normalize("NFKC", line.split("\t")[2]) for line in lines]
-    docs, tokens = list(nlp.pipe(texts)), tag(texts, "ginza")
+    docs, tokens = list(nlp.pipe(texts)), tag_with_names(texts)
     for column, attribute in (("lemma", "lemma_"), ("pos", "pos_")):
         assert tokens[column].to_pylist() == [[getattr(t, attribute) for t in doc] for doc in docs]
     for method, words in keyword_table(tokens, 5).drop_columns("vector_rows").to_pydict().items():

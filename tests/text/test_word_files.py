@@ -55,7 +55,6 @@ def test_synonyms_in_any_layout(saved, name, text):
         ("stop_words", "a.txt", "宿\n\n!!!", "line 3: an entry has no letter"),
         ("stop_words", "a.txt", "宿\n風呂: [湯]", "line 2: this is not a plain word"),
         ("stop_words", "a.txt", "宿\n" + "長" * 101, "line 2: an entry is over 100"),
-        ("stop_words", "a.txt", "宿\n".encode() + b"\x81\xff", "line 2: this is not text"),
         ("stop_words", "a.txt", "宿\n風\0呂", "line 2: .* control character"),
         ("keep_together", "a.yaml", "- 宿\n- {a: b}", "line 2: expected a list"),
         ("synonyms", "a.txt", "宿,旅館\n風呂", "line 2: '風呂' has no words"),
@@ -67,6 +66,11 @@ def test_synonyms_in_any_layout(saved, name, text):
 def test_a_bad_file_names_its_line(saved, setting, name, text, problem):
     with pytest.raises(DptextError, match=f"{name}, {problem}"):
         load_term_rules(TermSettings(**{setting: saved(name, text)}))
+
+
+def test_a_file_that_is_not_text(saved):
+    with pytest.raises(DptextError, match=r"a\.txt: this is not text"):
+        load_term_rules(TermSettings(stop_words=saved("a.txt", "宿\n".encode() + b"\x81\xff")))
 
 
 def test_invisible_marks_are_dropped():

@@ -22,11 +22,12 @@ from dptext._measure.naive_bayes import naive_bayes
 from dptext._measure.recipe import Recipe
 from dptext._progress import log
 from dptext._text.extract import feature_blocks
-from dptext._text.features import FeatureSpec
+from dptext._text.features import REVISION, FeatureSpec
 from dptext._text.terms.term_rules import TermRules
 from dptext._text.tokens.vectors import vectors_id
 
-_TERMS = "terms-1"
+# Each name that `features` has had for a model of words, with the revision that finds those words.
+_REVISION_OF = {"keywords": 1, "terms-1": 1, "keywords-2": 2, "terms-2": 2}
 
 
 class _Stored(BaseModel):
@@ -48,7 +49,7 @@ class _Stored(BaseModel):
 def _features(model: str, uses_terms: bool) -> str:
     if model == "vector_logistic":
         return f"{vectors_id()}/{embedding.RECIPE}"
-    return _TERMS if uses_terms else "keywords"
+    return f"terms-{REVISION}" if uses_terms else f"keywords-{REVISION}"
 
 
 def classifier_record(found: Findings, recipe: Recipe) -> dict[str, Any]:
@@ -98,7 +99,8 @@ def _read(bundle: Path) -> _Stored:
             f"{path} is not a dptext classifier ({where}: {problem['msg']}). Copy the bundle again."
         ) from None
     features = _features(classifier.model, classifier.term_rules is not None)
-    if classifier.features != features:
+    is_earlier = classifier.model == "count_nb" and classifier.features in _REVISION_OF
+    if classifier.features != features and not is_earlier:
         raise DptextError(
             f"{path} needs the features {classifier.features}, and this installation has "
             f"{features}. Install the dptext version named in privacy.json."
@@ -126,6 +128,7 @@ def predict(bundle: Path, texts: Sequence[str], workers: int = 1) -> pd.DataFram
         rules=rules,
         phrases=False,
         aspects=None,
+        revision=_REVISION_OF.get(stored.features, REVISION),
     )
     blocks = feature_blocks(texts, wanted, workers)
     rows = np.arange(len(texts))

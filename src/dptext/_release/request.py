@@ -38,7 +38,8 @@ from dptext._measure.recipe import (
 )
 from dptext._progress import log
 from dptext._release.key import request_keys, texts_digest
-from dptext._text.terms.terms import untouched_by
+from dptext._release.older_words import warn_of_older_words
+from dptext._text.terms.writer import still_allowed
 
 # Noise for a part with less than this would not fit the sampler's integers.
 _SMALLEST_RHO = 1e-16
@@ -73,8 +74,7 @@ def release_file(
         column = release.period_column if has_disjoint_editions(release, unit) else None
         order = config.dataset_settings(dataset).date_order if column else None
         series = Series(release.series, release.editions, column, order)
-        stop_words = recipe.rules.stop_words if recipe.rules else ()
-        known = untouched_by(stop_words, series_words(ledger, dataset, series.name))
+        known = still_allowed(series_words(ledger, dataset, series.name), recipe.rules)
         recipe = replace(recipe, known_words=frozenset(known))
     _check_and_warn(reviews, recipe, config, epsilon)
 
@@ -101,7 +101,10 @@ def release_file(
         out=out,
         prepare=partial(_prepare, reviews, recipe, config, workers, tokens),
     )
-    return _report(outcome, config)
+    label = _report(outcome, config)
+    if outcome.replayed:
+        warn_of_older_words(outcome.out, label, recipe.rules)
+    return label
 
 
 def example_files(

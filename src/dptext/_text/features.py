@@ -14,12 +14,18 @@ from dptext._text.terms.term_rules import TermRules
 from dptext._text.tokens.columns import TokenArrays
 from dptext._text.tokens.table import NO_VECTOR
 
+# Of the rules for keywords and terms. Revision 1 keeps names, and reads each word by itself.
+REVISION = 2
+
 _REVIEWS_AT_ONCE = 8192
 
 
 @dataclass(frozen=True)
 class FeatureSpec:
-    """`terms` come with `rules`. Without them, phrases and aspects follow the default rules."""
+    """What to find in each review.
+
+    Terms are found if there are `rules`. Without them, phrases and aspects follow the default ones.
+    """
 
     tagger: Tagger
     max_keywords: int
@@ -28,6 +34,8 @@ class FeatureSpec:
     rules: TermRules | None = None
     phrases: bool = False
     aspects: AspectList | None = None
+    # A stored classifier's weights belong to the words as its own version of dptext read them.
+    revision: int = REVISION
 
     def __post_init__(self) -> None:
         check_tagger(self.tagger)
@@ -77,8 +85,10 @@ def _columns(tokens: pa.RecordBatch, spec: FeatureSpec) -> dict[str, pa.Array]:
         known = np.flatnonzero(rows != NO_VECTOR)
         columns["vector_rows"] = arrays.by_review(pa.array(rows[known]), known)
         if spec.keywords:
-            columns["corrected"] = corrected_keywords(arrays, rows, spec.max_keywords)
+            columns["corrected"] = corrected_keywords(
+                arrays, rows, spec.max_keywords, keeps_names=spec.revision == 1
+            )
     if spec.rules or spec.phrases or spec.aspects:
-        reader = term_reader(spec.rules or TermRules(), spec.phrases, spec.aspects)
+        reader = term_reader(spec.rules or TermRules(), spec.phrases, spec.aspects, spec.revision)
         columns |= reader.columns(tokens)
     return columns

@@ -12,6 +12,15 @@ from dptext._text.terms.term_rules import TermRules
 from dptext._text.tokens.cutting import Texts
 
 
+def phrases_of(texts: Texts, rules: TermRules, workers: int = 1) -> list[list[tuple[str, str]]]:
+    """Each text's (target, opinion) pairs."""
+    features = all_features(texts, FeatureSpec("dictionary", 1, rules=rules, phrases=True), workers)
+    return [
+        list(zip(review["phrase_targets"], review["phrase_opinions"], strict=True))
+        for review in features.to_pylist()
+    ]
+
+
 def list_terms(
     texts: Texts,
     rows: ArrayLike,

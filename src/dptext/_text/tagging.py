@@ -8,6 +8,7 @@ import pyarrow as pa
 from dptext._errors import DptextError
 from dptext._text.article.dictionary import dictionary_pos
 from dptext._text.article.network import network_pos
+from dptext._text.names.finding import name_flags
 from dptext._text.tokens.lexicon import find_rows
 from dptext._text.tokens.morphemes import analyse
 from dptext._text.tokens.table import TOKEN_SCHEMA, as_lists
@@ -45,6 +46,7 @@ def token_table(
     by_token = {name: values.take(morphemes.types) for name, values in by_type.items()}
     by_token["before_space"] = pa.array(morphemes.before_space)
     by_token["is_markup"] = pa.array(morphemes.is_markup)
+    by_token["is_name"] = pa.array(name_flags(morphemes))
     if tagger:
         labels, chosen = _TAGGERS[tagger](morphemes)
         by_token["pos"] = pa.array(labels).take(chosen)

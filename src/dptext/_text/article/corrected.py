@@ -25,9 +25,15 @@ def vector_rows(columns: TokenArrays) -> np.ndarray:
     return rows
 
 
-def corrected_keywords(columns: TokenArrays, rows: np.ndarray, limit: int) -> pa.ListArray:
+def corrected_keywords(
+    columns: TokenArrays, rows: np.ndarray, limit: int, *, keeps_names: bool = False
+) -> pa.ListArray:
+    """Each review's keywords, most typical first. `rows` are the tokens' `vector_rows`."""
     lemma = columns.lemma
-    kept = np.flatnonzero(_is_candidate(columns))
+    is_candidate = _is_candidate(columns)
+    if not keeps_names:
+        is_candidate &= ~(columns.flags("is_name") | columns.flags("is_markup"))
+    kept = np.flatnonzero(is_candidate)
     closeness = _closeness(columns, rows, kept)
     kept = kept[np.lexsort((lemma.codes[kept], -closeness, columns.review[kept]))]
     kept = columns.at_most(columns.first_of_each(kept, lemma.codes), limit)

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from dptext._text.terms.roles import BREAK, JOINS_AFTER, SPACE, Role, Token, token_of
+from dptext._text.terms.roles import BREAK, JOINS_AFTER, NAME_TAG, SPACE, Role, Token, token_of
 
 Chunk = tuple[Token, ...]
 
@@ -40,9 +41,11 @@ def chunks_of(tokens: list[Token]) -> list[Chunk]:
     return [*chunks, tuple(chunk)] if chunk else chunks
 
 
-def review_tokens(tokens: pa.RecordBatch) -> Iterator[list[Token]]:
+def review_tokens(tokens: pa.RecordBatch, keeps_names: bool) -> Iterator[list[Token]]:
     """Each review's tokens, with its single spaces put back, and a break for markup and its end."""
     columns = [tokens[name].flatten() for name in ("surface", "lemma", "normal", "tag")]
+    if not keeps_names:
+        columns[-1] = pc.if_else(tokens["is_name"].flatten(), NAME_TAG, columns[-1])
     types = np.zeros(len(columns[0]), np.int64)
     for column in columns:
         codes = column.dictionary_encode()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from dptext._text.names.finding import looks_like_name
 from dptext._text.terms.aspects import AspectList
 from dptext._text.terms.chunks import Chunk, chunks_of, review_tokens
 from dptext._text.terms.expressions import fold
@@ -16,9 +17,10 @@ from dptext._text.terms.inflection import PLAIN, Ending, Kind
 from dptext._text.terms.phrases import Slot, find_phrases, slot
 from dptext._text.terms.roles import Token
 from dptext._text.terms.term_rules import TermRules
-from dptext._text.terms.terms import TermWriter, has_number, words_of
+from dptext._text.terms.terms import has_number, words_of
 from dptext._text.terms.word_lists import word_set
 from dptext._text.terms.words import Word, read_word
+from dptext._text.terms.writer import TermWriter
 from dptext._text.tokens.table import as_lists
 
 _CHUNKS_REMEMBERED = 2**17
@@ -37,18 +39,23 @@ class ReadChunk(NamedTuple):
 class TermReader:
     """Each distinct chunk is read once. What is remembered saves time and changes no result."""
 
-    def __init__(self, rules: TermRules, phrases: bool, aspects: AspectList | None) -> None:
-        self._writer = TermWriter(rules)
+    def __init__(
+        self, rules: TermRules, phrases: bool, aspects: AspectList | None, revision: int
+    ) -> None:
+        self._keeps_names = revision == 1
+        self._writer = TermWriter(rules, self._keeps_names)
         self._phrases, self._has_aspects = phrases, aspects is not None
         self._aspects_of: dict[str, set[int]] = defaultdict(set)
-        self._spellings: list[tuple[str, int]] = []  # entries that no term stands for
+        self._spellings: list[
+            tuple[str, int]
+        ] = []  # entries that no term stands for, such as names
         # Entries of several words, by their first.
         self._runs: dict[str, list[tuple[list[str], int]]] = defaultdict(list)
         for position, entries in enumerate(aspects.words if aspects else ()):
             for entry in entries:
                 words = words_of(entry, self._writer.expressions)
                 keys = [self._writer.renamed(word) for word in words]
-                if not keys or has_number(entry):
+                if not keys or has_number(entry) or (len(entry) > 1 and looks_like_name(entry)):
                     self._spellings.append((fold(entry), position))
                 elif len(keys) == 1:
                     self._aspects_of[keys[0]].add(position)
@@ -65,7 +72,7 @@ class TermReader:
         sides: list[str] = []  # target, opinion, target, ...
         aspects: list[int] = []
         ends = [0, 0, 0]
-        for review in review_tokens(tokens):
+        for review in review_tokens(tokens, self._keeps_names):
             words = [*map(self._read, chunks_of(merge(review)))]
             own = dict.fromkeys(chain.from_iterable(map(_TERMS, words)))
             if len(own) > 1 or non_answers.isdisjoint(own):

@@ -52,6 +52,9 @@ _JOINS_AFTER = {
 } | dict.fromkeys(_GRAMMAR, _UNPUNCTUATED)
 JOINS_AFTER = {role: _JOINS_AFTER.get(role, frozenset()) | {Role.PREFIX} for role in Role}
 
+# A personal name holds a noun's place in its sentence, and gives no term.
+NAME_TAG = "人名"
+
 _TRANSPARENT = ("」", "』", "”", "】", "ー", "っ", "ッ")
 _KATAKANA = re.compile("[ァ-ヺ][ァ-ヺー]+")
 _STEM = re.compile(".?[一-龥][いきぎしちびみりえけげせてべめれ]")
@@ -77,6 +80,8 @@ class Token:
 
 
 def _role(surface: str, lemma: str, normal: str, tag: str) -> Role:
+    if tag == NAME_TAG:
+        return Role.NOUN
     if tag == "補助記号-読点" or surface in (" ", "・"):
         return Role.PAUSE
     if surface in _TRANSPARENT:

@@ -5,6 +5,7 @@ from typing import Any, Self, get_args
 
 from dptext._errors import DptextError
 from dptext._text.terms.term_settings import PartOfSpeech, TermSettings
+from dptext._text.terms.terms import is_one_word, words_of
 from dptext._text.terms.word_files import ListedWord, WordGroup, read_groups, read_words
 
 
@@ -55,10 +56,6 @@ def _sorted_words(words: list[ListedWord]) -> tuple[str, ...]:
 
 
 def _check_one_name_each(groups: list[WordGroup]) -> None:
-    if not groups:
-        return
-    from dptext._text.terms.terms import is_one_word, words_of
-
     first: dict[str, tuple[str, ListedWord]] = {}
     for name, words in groups:
         for word in (name, *words):

@@ -1,8 +1,6 @@
-"""Words to terms: filler left out, and the user's rules applied."""
+"""A term or a list's entry, read by itself: its words and its part of speech."""
 
-from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
 
 from dptext._text.terms.chunks import chunks_of
 from dptext._text.terms.expressions import Expressions
@@ -11,11 +9,7 @@ from dptext._text.terms.roles import Role, tokens_of
 from dptext._text.terms.word_lists import word_set
 from dptext._text.terms.words import Word, read_word
 
-if TYPE_CHECKING:
-    from dptext._text.terms.term_rules import TermRules
-
 _ADJECTIVE_ENDINGS = ("にくい", "やすい", "がたい", "がない", "がいない", "でない", "たくない")
-_QUALITY_ENDINGS = ("感", "性", "さ", "力", "み", "気")
 
 
 @cache
@@ -73,90 +67,8 @@ def part_of_speech(term: str) -> str:
     return "adverb" if word.kind is Kind.ADVERB else "noun"
 
 
-def untouched_by(stop_words: Iterable[str], terms: Iterable[str]) -> Iterator[str]:
-    """The terms that have nothing to do with any stop word, or any piece of one."""
-    pieces = {piece for text in stop_words for piece in (text, *(w.base for w in words_of(text)))}
-    for term in terms:
-        word = last_word(term) if pieces else None
-        if not any(piece in term for piece in pieces) and not (word and word.base in pieces):
-            yield term
-
-
 def is_filler(word: Word) -> bool:
     filler = word_set("filler")
     if word.term in word_set("weak"):
         return True
     return word.base in filler or word.base.removesuffix("する") in filler or word.term in filler
-
-
-class TermWriter:
-    """Gives each word its terms under one set of rules."""
-
-    def __init__(self, rules: "TermRules") -> None:
-        named = [*rules.stop_words, *(word for pair in rules.synonyms for word in pair)]
-        kept = Expressions(rules.keep_together)
-        # A name that would fall into several words, or none, has to be found as a whole.
-        whole = [word for word in named if not is_one_word(word, kept)]
-        self.expressions = Expressions([*whole, *rules.keep_together])
-        self._parts_of_speech = frozenset(rules.parts_of_speech)
-        self._stop_words = {word.term for word in map(self.entry, rules.stop_words) if word}
-        self._wanted = {word.term for word in map(self.entry, rules.keep_together) if word}
-        self._name_of: dict[str, str] = {}
-        self._word_of: dict[str, Word] = {}
-        for name, synonym in [*((name, name) for name, _ in rules.synonyms), *rules.synonyms]:
-            if (word := self.entry(synonym)) and (chosen := self.entry(name)):
-                self._name_of[word.term] = name
-                if word.ending == chosen.ending == PLAIN:
-                    self._word_of[word.base] = chosen
-
-    def entry(self, text: str) -> Word | None:
-        words = words_of(text, self.expressions)
-        return words[-1] if words else None
-
-    def terms(self, word: Word) -> tuple[str, ...]:
-        """A word's own term comes last. 窓がない also speaks of a 窓, but 不満はない of no 不満."""
-        if not word.base:
-            return ()
-        own = self._term(word)
-        if word.ending.negation not in ("がない", "がいない") or word.kind is not Kind.NOUN:
-            return (own,) if own else ()
-        is_quality = word.base.endswith(_QUALITY_ENDINGS) or any(
-            word.base in word_set(name) for name in ("kinds.qualities", "phrases.opinions")
-        )
-        if not is_quality and word.term not in word_set("filler"):
-            thing = self._term(word._replace(ending=PLAIN))
-            return tuple(filter(None, (thing, own if thing or not self._stop_words else "")))
-        return (own,) if own else ()
-
-    def renamed(self, word: Word) -> str:
-        """The term of a word once synonyms are merged."""
-        if name := self._name_of.get(word.term):
-            return name
-        is_noun_with_suru = word.kind is Kind.SURU and word.base[:-2] in self._word_of
-        chosen = self._word_of.get(word.base[:-2] if is_noun_with_suru else word.base)
-        if chosen is None:
-            return word.term
-        if chosen.kind in VERBS:
-            return word._replace(base=chosen.base, kind=chosen.kind).term
-        base = self._name_of[chosen.term] if chosen.kind is not Kind.I_ADJECTIVE else chosen.base
-        if word.kind in VERBS and chosen.kind is not Kind.I_ADJECTIVE:
-            return word._replace(base=base + "する", kind=Kind.SURU).term
-        return word._replace(base=base, kind=chosen.kind).term
-
-    def _is_stopped(self, word: Word, term: str) -> bool:
-        """Stopping 使う stops 使える too, but 使えない and 使いにくい say something else."""
-        forms = [word.term]
-        if not word.ending.negation and not word.ending.degree:
-            forms.append(word.base)
-        if term != word.term and (chosen := self.entry(term)):
-            forms.append(chosen.term)
-        return not self._stop_words.isdisjoint(forms)
-
-    def _term(self, word: Word) -> str:
-        own, term = word.term, self.renamed(word)
-        if is_filler(word) and own not in self._wanted and own not in self._name_of:
-            return ""
-        if self._stop_words and self._is_stopped(word, term):
-            return ""
-        is_filtered = len(self._parts_of_speech) < 4
-        return "" if is_filtered and part_of_speech(term) not in self._parts_of_speech else term

@@ -1,6 +1,5 @@
 """The user's word lists, typed in a config or saved as files. Every error names its place."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -8,13 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import yaml
-from charset_normalizer import from_bytes
 
 from dptext._errors import DptextError
+from dptext._input.decoding import decode
 
 LONGEST_WORD = 100
 
-_ENCODINGS = ["utf_8", "utf_16", "cp932"]
 _YAML_SUFFIXES = (".yaml", ".yml", ".json")
 _LOOKS_LIKE_YAML = re.compile(r"^\s*- |: *\[", re.MULTILINE)
 _SEPARATORS = re.compile("[,、;\t]")
@@ -102,16 +100,8 @@ def _read(file: str, setting: str) -> tuple[Path, str]:
         raise DptextError(
             f"{setting}: cannot read the file {path}: {error.strerror}. Correct the path."
         ) from None
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    # A few words give no statistics to choose by, and valid UTF-8 is no accident.
-    reading = min(readings, key=lambda each: each.encoding == "cp932", default=None)
-    if reading is None:
-        line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
-        raise DptextError(
-            f"{path.name}, line {line}: this is not text in UTF-8 or Shift_JIS. Save it as UTF-8."
-        )
     # Japanese keyboards give full-width colons, commas, brackets and spaces.
-    text = unicodedata.normalize("NFKC", str(reading).replace("\ufeff", ""))
+    text = unicodedata.normalize("NFKC", decode(data, path.name).text)
     return path, "\n".join(text.splitlines())
 
 

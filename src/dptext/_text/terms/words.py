@@ -8,7 +8,7 @@ from dptext._text.terms.chunks import Chunk
 from dptext._text.terms.endings import read_ending, symbols
 from dptext._text.terms.inflection import PLAIN, VERBS, Ending, Kind, inflect, stem
 from dptext._text.terms.links import Link, read_link
-from dptext._text.terms.roles import Role, Token
+from dptext._text.terms.roles import NAME_TAG, Role, Token
 from dptext._text.terms.spelling import adjective_of, is_mimetic, verb_kind
 from dptext._text.terms.word_lists import word_set, written_as
 
@@ -154,7 +154,11 @@ def _kind(token: Token) -> Kind:
         return Kind.NA_ADJECTIVE
     if token.written in written_as("expressions.adjectives"):
         return Kind.NA_ADJECTIVE
-    return Kind.NOUN if token.tag.startswith(("名詞", "代名詞", "接尾辞", "記号")) else Kind.ADVERB
+    return (
+        Kind.NOUN
+        if token.tag.startswith(("名詞", "代名詞", "接尾辞", "記号", NAME_TAG))
+        else Kind.ADVERB
+    )
 
 
 def _with_suffix(base: str, kind: Kind, suffix: Token) -> tuple[str, Kind]:

@@ -46,6 +46,9 @@ class TokenArrays:
     def numbers(self, name: str) -> np.ndarray:
         return self._tokens[name].flatten().to_numpy()
 
+    def flags(self, name: str) -> np.ndarray:
+        return self._tokens[name].flatten().to_numpy(zero_copy_only=False)
+
     def follows(self, flags: np.ndarray) -> np.ndarray:
         """Whether the token before each token, in the same review, is flagged."""
         result = np.zeros_like(flags)

@@ -132,6 +132,11 @@ def dictionary_entries(word: str) -> list[DictionaryEntry]:
     ]
 
 
+def dictionary_tags(word: str) -> set[str]:
+    """Every part of speech that the dictionary lists for this spelling, in any case."""
+    return {_tag_name(found.part_of_speech_id()) for found in _dictionary().lookup(word.lower())}
+
+
 def pieces(text: str) -> list[str]:
     """The NFKC form of a text, in pieces that Sudachi accepts; whole sentences if possible."""
     text = unicodedata.normalize("NFKC", _UNREADABLE.sub(" ", text))

@@ -15,6 +15,7 @@ TOKEN_SCHEMA = pa.schema(
         "pos": pa.list_(pa.string()),  # universal, such as NOUN
         "before_space": pa.list_(pa.bool_()),  # one space after a word is no token
         "is_markup": pa.list_(pa.bool_()),  # part of a tag, an entity or an address
+        "is_name": pa.list_(pa.bool_()),  # a personal name, or part of one
         # Rows of the vector table for the surface, dictionary and normalised forms.
         "surface_row": pa.list_(pa.int32()),
         "lemma_row": pa.list_(pa.int32()),

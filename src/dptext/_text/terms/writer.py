@@ -1,0 +1,125 @@
+"""Words to terms: filler left out, and the user's rules applied."""
+
+from collections.abc import Iterable
+
+from dptext._text.names.finding import looks_like_name
+from dptext._text.terms.expressions import Expressions
+from dptext._text.terms.inflection import PLAIN, VERBS, Kind
+from dptext._text.terms.stop_words import StopWords, with_their_parts
+from dptext._text.terms.term_rules import TermRules
+from dptext._text.terms.terms import is_filler, is_one_word, last_word, part_of_speech, words_of
+from dptext._text.terms.word_lists import word_set
+from dptext._text.terms.words import Word
+
+_QUALITY_ENDINGS = ("感", "性", "さ", "力", "み", "気")
+
+
+def possible_names(words: Iterable[str], rules: TermRules | None) -> list[str]:
+    """Those of some released words that may be personal names, and that the user did not list."""
+    rules = rules or TermRules()
+    listed = {*rules.keep_together, *(name for name, _ in rules.synonyms)}
+    return [word for word in words if word not in listed and _holds_a_name(word)]
+
+
+def still_allowed(words: Iterable[str], rules: TermRules | None) -> list[str]:
+    """Of the words that earlier editions released, those that a new edition may repeat.
+
+    Whatever may be a name, or has anything to do with a stop word, has to be selected anew.
+    """
+    words = list(words)
+    entries = with_their_parts(rules.stop_words if rules else ())
+    pieces = {*entries, *(word.base for entry in entries for word in words_of(entry))}
+    stop_words = StopWords(pieces)
+
+    def is_stopped(term: str) -> bool:
+        word = last_word(term)
+        is_listed = term in stop_words or (word is not None and word.base in stop_words)
+        return is_listed or any(piece in term for piece in pieces)
+
+    names = set(possible_names(words, rules))
+    return [word for word in words if word not in names and not is_stopped(word)]
+
+
+def _holds_a_name(term: str) -> bool:
+    """A term may have an ending: 田中がいない."""
+    word = last_word(term)
+    has_ending = word is not None and word.ending != PLAIN
+    return looks_like_name(term) or (word is not None and has_ending and looks_like_name(word.base))
+
+
+class TermWriter:
+    """Gives each word its terms under one set of rules."""
+
+    def __init__(self, rules: TermRules, keeps_names: bool = False) -> None:
+        synonyms = [word for pair in rules.synonyms for word in pair]
+        stop_words = with_their_parts(rules.stop_words)
+        kept = Expressions(rules.keep_together)
+        # An entry that would fall into several words, or none, has to be found as a whole.
+        whole = [word for word in (*stop_words, *synonyms) if not is_one_word(word, kept)]
+        if not keeps_names:  # A name that the user listed is no longer left out.
+            whole += filter(looks_like_name, synonyms)
+        self.expressions = Expressions([*whole, *rules.keep_together])
+        self._parts_of_speech = frozenset(rules.parts_of_speech)
+        self._stop_words = StopWords(
+            [*stop_words, *(word.term for word in map(self.entry, stop_words) if word)]
+        )
+        self._kept_together = {word.term for word in map(self.entry, rules.keep_together) if word}
+        self._name_of: dict[str, str] = {}
+        self._word_of: dict[str, Word] = {}
+        for name, synonym in [*((name, name) for name, _ in rules.synonyms), *rules.synonyms]:
+            if (word := self.entry(synonym)) and (chosen := self.entry(name)):
+                self._name_of[word.term] = name
+                if word.ending == chosen.ending == PLAIN:
+                    self._word_of[word.base] = chosen
+
+    def entry(self, text: str) -> Word | None:
+        words = words_of(text, self.expressions)
+        return words[-1] if words else None
+
+    def terms(self, word: Word) -> tuple[str, ...]:
+        """A word's own term comes last. 窓がない also speaks of a 窓, but 不満はない of no 不満."""
+        if not word.base:
+            return ()
+        own = self._term(word)
+        if word.ending.negation not in ("がない", "がいない") or word.kind is not Kind.NOUN:
+            return (own,) if own else ()
+        is_quality = word.base.endswith(_QUALITY_ENDINGS) or any(
+            word.base in word_set(name) for name in ("kinds.qualities", "phrases.opinions")
+        )
+        if not is_quality and word.term not in word_set("filler"):
+            thing = self._term(word._replace(ending=PLAIN))
+            return tuple(filter(None, (thing, own if thing or not self._stop_words else "")))
+        return (own,) if own else ()
+
+    def renamed(self, word: Word) -> str:
+        """The term of a word once synonyms are merged."""
+        if name := self._name_of.get(word.term):
+            return name
+        is_noun_with_suru = word.kind is Kind.SURU and word.base[:-2] in self._word_of
+        chosen = self._word_of.get(word.base[:-2] if is_noun_with_suru else word.base)
+        if chosen is None:
+            return word.term
+        if chosen.kind in VERBS:
+            return word._replace(base=chosen.base, kind=chosen.kind).term
+        base = self._name_of[chosen.term] if chosen.kind is not Kind.I_ADJECTIVE else chosen.base
+        if word.kind in VERBS and chosen.kind is not Kind.I_ADJECTIVE:
+            return word._replace(base=base + "する", kind=Kind.SURU).term
+        return word._replace(base=base, kind=chosen.kind).term
+
+    def _is_stopped(self, word: Word, term: str) -> bool:
+        """Stopping 使う stops 使える too, but 使えない and 使いにくい say something else."""
+        forms = [word.term]
+        if not word.ending.negation and not word.ending.degree:
+            forms.append(word.base)
+        if term != word.term and (chosen := self.entry(term)):
+            forms.append(chosen.term)
+        return any(form in self._stop_words for form in forms)
+
+    def _term(self, word: Word) -> str:
+        own, term = word.term, self.renamed(word)
+        if is_filler(word) and own not in self._kept_together and own not in self._name_of:
+            return ""
+        if self._stop_words and self._is_stopped(word, term):
+            return ""
+        is_filtered = len(self._parts_of_speech) < 4
+        return "" if is_filtered and part_of_speech(term) not in self._parts_of_speech else term
