@@ -44,7 +44,3 @@ rule release:
     """A bundle that can be published. It spends from the ledger, so it is never a default."""
     input:
         release_receipt(settings.dataset),
-
-
-# Each rule gets a log, a benchmark, default resources, an environment, and a tie to its code.
-complete_rules(workflow, RESULTS)

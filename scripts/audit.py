@@ -1,9 +1,8 @@
-from dptext._workflow.job import job
-
 from dptext._study.audits import sweep
 from dptext._study.cells import CellStore
 from dptext._study.rows import read_rows
 from dptext._tables import write_csv
+from dptext._workflow.job import job
 
 with job(snakemake) as params:
     table = sweep(

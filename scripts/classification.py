@@ -1,9 +1,8 @@
-from dptext._workflow.job import job
-
 import pandas as pd
 
 from dptext._study.summary import gather, summarise
 from dptext._tables import write_csv
+from dptext._workflow.job import job
 
 with job(snakemake):
     scores = gather([pd.read_parquet(path) for path in snakemake.input])

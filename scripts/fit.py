@@ -1,11 +1,10 @@
 import sys
 
-from dptext._workflow.job import job
-
 from dptext._study.cells import CellStore
 from dptext._study.classification import sweep
 from dptext._study.rows import read_rows
 from dptext._tables import write_parquet
+from dptext._workflow.job import job
 
 with job(snakemake) as params:
     if params.user_folder:

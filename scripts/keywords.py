@@ -1,7 +1,5 @@
 from pathlib import Path
 
-from dptext._workflow.job import job
-
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -10,6 +8,7 @@ from dptext._files import atomic
 from dptext._study.rows import check_vocabulary, join_keywords
 from dptext._text.article.selection import keyword_table
 from dptext._text.blocks import read_blocks
+from dptext._workflow.job import job
 
 with job(snakemake) as params:
     corpus, store = pd.read_parquet(snakemake.input.corpus), Path(snakemake.input.store[0])

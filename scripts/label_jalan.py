@@ -1,11 +1,10 @@
 from pathlib import Path
 
-from dptext._workflow.job import job
-
 from dptext._corpus.jalan_labels import build_corpus
 from dptext._files import json_text, write_text
 from dptext._progress import log
 from dptext._tables import write_parquet
+from dptext._workflow.job import job
 
 with job(snakemake):
     corpus, labeller = build_corpus(Path(snakemake.input[0]).parent)

@@ -1,5 +1,3 @@
-from dptext._workflow.job import job
-
 import pyarrow.parquet as pq
 
 from dptext._files import atomic
@@ -7,6 +5,7 @@ from dptext._progress import log
 from dptext._study.cells import CellStore
 from dptext._study.noisy_counts import sweep
 from dptext._study.rows import read_rows
+from dptext._workflow.job import job
 
 with job(snakemake) as params:
     log.debug("Count noise: %s.", params.noise)

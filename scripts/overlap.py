@@ -1,9 +1,8 @@
-from dptext._workflow.job import job
-
 from dptext._files import write_text
 from dptext._study.article_tables import article_tables
 from dptext._study.overlap import overlap_table, private_top_words, read_top_draws
 from dptext._tables import read_csv, write_csv
+from dptext._workflow.job import job
 
 with job(snakemake) as params:
     truth, labels = read_csv(snakemake.input.truth), read_csv(snakemake.input.labels)

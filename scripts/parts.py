@@ -1,14 +1,13 @@
 from contextlib import chdir
 from pathlib import Path
 
-from dptext._workflow.job import job
-
 import pandas as pd
 
 from dptext._config.loading import load_config
 from dptext._study.forecast import plan_table
 from dptext._study.parts import sweep
 from dptext._tables import write_csv, write_parquet
+from dptext._workflow.job import job
 
 with job(snakemake) as params, chdir(params.user_folder):
     reviews, store = pd.read_parquet(snakemake.input.corpus), Path(snakemake.input.store[0])

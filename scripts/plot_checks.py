@@ -1,11 +1,10 @@
-from dptext._workflow.job import job, png_and_pdf
-
 from dptext._pages.figures.parts import parts_figure
 from dptext._pages.figures.style import save_figure
 from dptext._study.figures.attack import attack_figure
 from dptext._study.figures.captions import Look
 from dptext._study.report.privacy_utility import privacy_utility_figure
 from dptext._tables import read_csv
+from dptext._workflow.job import job, png_and_pdf
 
 with job(snakemake) as params:
     look, paths = Look(**params.look), png_and_pdf(snakemake)

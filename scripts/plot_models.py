@@ -1,9 +1,8 @@
-from dptext._workflow.job import job, png_and_pdf
-
 from dptext._pages.figures.style import save_figure
 from dptext._study.figures.captions import Look
 from dptext._study.figures.classifiers import accuracy_figure, comparison_figure
 from dptext._tables import read_csv
+from dptext._workflow.job import job, png_and_pdf
 
 with job(snakemake) as params:
     summaries = {method: read_csv(path) for method, path in snakemake.input.items()}

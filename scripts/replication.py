@@ -1,8 +1,7 @@
-from dptext._workflow.job import job
-
 from dptext._progress import log
 from dptext._study.replication import replication_table
 from dptext._tables import read_csv, write_csv
+from dptext._workflow.job import job
 
 with job(snakemake):
     table = replication_table(*map(read_csv, snakemake.input))

@@ -1,11 +1,10 @@
 from pathlib import Path
 
-from dptext._workflow.job import job
-
 import pyarrow.parquet as pq
 
 from dptext._files import write_text
 from dptext._text.blocks import tag_shard
+from dptext._workflow.job import job
 
 with job(snakemake) as params:
     with pq.ParquetFile(snakemake.input.corpus) as corpus:

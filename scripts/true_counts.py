@@ -1,8 +1,7 @@
-from dptext._workflow.job import job
-
 from dptext._study.rows import read_rows
 from dptext._study.true_counts import label_table, true_counts
 from dptext._tables import write_csv
+from dptext._workflow.job import job
 
 with job(snakemake) as params:
     rows = read_rows(snakemake.input[0], params.rows)

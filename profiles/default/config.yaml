@@ -1,4 +1,4 @@
-# Snakemake reads this on every run.
+# Snakemake reads this on every run. `dptext run` passes the same options itself.
 
 # After an interruption, the same command carries on. The workflow takes a lock of its own, which
 # ends with the process.

@@ -1,5 +1,8 @@
+import os
 import re
 import shutil
+import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,8 +11,7 @@ import yaml
 
 from dptext._config.loading import merge
 
-# Snakemake takes <old> in a path for a variable.
-NAME = "口コミ 2026<old>"
+NAME = "口コミ 2026"
 # Labels that would be a formula, markup, mathematics or a path if they were not kept as text.
 LABELS = {"positive": "良い", "neutral": "=1+1 $x$", "negative": "<b>../悪い</b>"}
 CONFIG = {
@@ -28,11 +30,47 @@ CONFIG = {
 
 
 @dataclass
+class Installation:
+    """A clone of dptext and an environment, each with a space in its path."""
+
+    clone: Path
+    python: Path
+
+    def start(self, *arguments, module="dptext", **options):
+        return subprocess.Popen(
+            [self.python, "-m", module, *map(str, arguments)],
+            env=os.environ | {"PYTHONPATH": str(self.clone / "src")},
+            umask=0o022,
+            **options,
+        )
+
+    def __call__(self, *arguments, ok=True, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+        process = self.start(*arguments, **pipes, **options)
+        stdout, stderr = process.communicate()
+        assert (process.returncode == 0) == ok, stderr[-4000:]
+        return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+
+
+@pytest.fixture(scope="session")
+def installation(tmp_path_factory, checkout):
+    folder = tmp_path_factory.mktemp("installation")
+    clone, environment = folder / "my clone", folder / "my environment"
+    for name in ("src", "scripts", "workflow", "profiles"):
+        shutil.copytree(checkout / name, clone / name)
+    (clone / "data").mkdir()
+    for name in ("Snakefile", "config.yaml", "environment.yml", "data/synthetic_reviews.csv"):
+        shutil.copy(checkout / name, clone / name)
+    environment.symlink_to(sys.prefix)
+    return Installation(clone, environment / Path(sys.executable).relative_to(sys.prefix))
+
+
+@dataclass
 class Project:
     """A folder outside the checkout, with a file of reviews and the results made from it."""
 
     folder: Path
-    command: object
+    command: Installation
 
     def __post_init__(self):
         self.file = self.folder / f"{NAME}.csv"
@@ -60,11 +98,10 @@ class Project:
 
 
 @pytest.fixture(scope="session")
-def finished(tmp_path_factory, sample, dptext_command):
-    project = Project(
-        tmp_path_factory.mktemp("study") / "作業 {フォルダ} <logs> $x", dptext_command
-    )
-    project.folder.mkdir()
+def finished(tmp_path_factory, sample, installation):
+    # Snakemake would read the brackets as its own, and take `default` for its profile.
+    project = Project(tmp_path_factory.mktemp("study") / "作業 {フォルダ} <old> $x", installation)
+    (project.folder / "default").mkdir(parents=True)
     sample.head(900).to_csv(project.file, index=False)
     project.run()
     project.first_output = project.printed

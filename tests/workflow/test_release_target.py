@@ -31,6 +31,8 @@ def test_it_spends_once_on_the_studys_tokens_and_loses_no_file(project):
     first = {path.name: path.read_bytes() for path in folder.iterdir()}
     assert not any(name.startswith(".") for name in first)
     assert len({path.stat().st_mtime for path in [folder, *folder.iterdir()]}) == 1
+    assert {path.stat().st_mode & 0o777 for path in folder.iterdir()} == {0o644}
+    assert {path.stat().st_mode & 0o777 for path in (folder, *folder.parents[:2])} == {0o755}
     assert release(project) == set()
 
     shutil.rmtree(folder)

@@ -4,7 +4,6 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import time
 
 import pandas as pd
@@ -115,9 +114,11 @@ def test_another_file_with_the_same_stem_replaces_a_study_only_when_told_to(proj
 def test_the_same_command_resumes_after_an_interruption(project, sample, stop):
     shutil.rmtree(project.out)
     sample.head(2500).to_csv(project.file, index=False)
-    command = [sys.executable, "-m", "dptext", *project.arguments(COUNTS)]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, cwd=project.folder, start_new_session=True, **quiet) as run:
+    arguments = project.arguments(COUNTS)
+    with project.command.start(
+        *arguments, cwd=project.folder, start_new_session=True, **quiet
+    ) as run:
         while not (kept := project.stamps("tokens/*.parquet")):
             assert run.poll() is None
             time.sleep(0.02)

@@ -61,6 +61,13 @@ def test_provenance_names_the_input_and_the_dictionary(finished):
     assert provenance["config"]["counts"]["epsilons"] == [1, 30]
 
 
+def test_only_the_owner_can_read_what_a_study_writes(finished):
+    secret = [finished.private, finished.study, finished.out / ".snakemake"]
+    inside = [path for folder in secret for path in folder.rglob("*") if path.is_file()]
+    assert len(inside) > 100
+    assert [path for path in secret + inside if path.stat().st_mode & 0o077] == []
+
+
 def test_no_review_reaches_a_log(finished, sample):
     logs = [*finished.private.glob("logs/*"), *finished.out.glob(".snakemake/log/*")]
     text = finished.first_output + "".join(path.read_text(encoding="utf-8") for path in logs)
@@ -110,7 +117,7 @@ def test_a_failed_step_is_explained_plainly(project):
     project.run("corrected/tables/summary", classification={"models": ["leaky:model"]}, ok=False)
     assert "dptext: The model would not be private" in project.printed
     assert str(project.private / "logs/fit.corrected.model.0.log") in project.printed
-    assert not re.search("Traceback|CalledProcessError|RuleException", project.printed)
+    assert not re.search("Traceback|CalledProcessError|RuleException|memory", project.printed)
 
 
 def test_a_file_without_labels_gets_all_that_needs_none(sample, tmp_path, small_config):

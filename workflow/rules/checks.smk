@@ -6,6 +6,7 @@ SYNTHESIS = dict(
     max_words=settings.keywords.max_per_review,
     delta=settings.privacy.delta,
     seed=settings.seed,
+    code=code(*MEASURING, "_audit"),
 )
 
 
@@ -13,26 +14,35 @@ rule attack:
     """Check the stated ε by an attack on planted data."""
     output:
         CORRECTED / "tables/attack.csv",
+    log:
+        LOGS / "attack.log",
+    benchmark:
+        BENCHMARKS / "attack.tsv"
     priority: 5
+    conda:
+        ENVIRONMENT
     resources:
+        mem_mb=1000,
         runtime=30,
     params:
         epsilons=settings.attack.grid(),
         trials=settings.attack.trials,
         delta=settings.privacy.delta,
         seed=settings.seed,
+        code=code(*MEASURING),
     script:
         "../../scripts/attack.py"
 
 
-use rule token_store as audit_store with:
+rule audit_store:
+    """Keep audits for as long as only the grid changes."""
     input:
         KEYWORDS,
     output:
-        directory(PRIVATE / "corrected/audits"),
+        touch(directory(PRIVATE / "corrected/audits")),
     params:
         **SYNTHESIS,
-        code=lambda w: script_code("audit"),
+        script=script_hash("audit"),
 
 
 rule audit:
@@ -42,7 +52,13 @@ rule audit:
         store=rules.audit_store.output,
     output:
         CORRECTED / "tables/audit.csv",
+    log:
+        LOGS / "audit.log",
+    benchmark:
+        BENCHMARKS / "audit.tsv"
     priority: 15
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=60,

@@ -4,27 +4,28 @@
 # affects. A `*_store` rule makes a folder that later jobs fill with finished pieces. Snakemake
 # empties it when the store's own inputs or params change, which a change of the grid does not.
 
-import gc
+import math
 import re
 
 from snakemake.exceptions import WorkflowError
+from snakemake.settings.types import DeploymentMethod
 
 from dptext._config.loading import workflow_root
 from dptext._errors import DptextError
-from dptext._workflow.console import show_steps
+from dptext._workflow.code import code, factory_hash, hash_of
+from dptext._workflow.console import step_titles
+from dptext._workflow.environment import call_python_by_name, pinned_conda_environment
 from dptext._workflow.lock import lock_working_folder
-from dptext._workflow.rules import complete_rules, script_code
-from dptext._workflow.sources import code_digest, source_of
+from dptext._workflow.secrecy import keep_new_files_secret, prepare_folders
 from dptext._workflow.tokens import prune_tokens
-from dptext._workflow.workspace import Workspace
+from dptext._workflow.workspace import MISREAD_IN_PATH, Workspace
 
-# Collecting garbage among Snakemake's imports, here and at exit, takes a fifth of an idle run.
-gc.freeze()
-# In a path such as reviews<old>.csv, the brackets are the user's and name no variable.
-workflow.pathvars.apply = lambda path: path
+keep_new_files_secret()
+call_python_by_name()
 
 
 def plainly(action, *arguments):
+    """Call `action`, and let Snakemake show a refusal without a traceback."""
     try:
         return action(*arguments)
     except DptextError as error:
@@ -35,8 +36,6 @@ workspace = plainly(
     Workspace, config, [*workflow.overwrite_configfiles, dict(workflow.config_settings.config)]
 )
 settings = workspace.settings
-if workspace.brief and workflow.is_main_process:
-    show_steps(workflow)
 
 RESULTS = workspace.results
 PRIVATE = RESULTS / "{dataset}/private"
@@ -46,6 +45,17 @@ ARTICLE = STUDY / "article"
 CORRECTED = STUDY / "corrected"
 CORPUS = PRIVATE / "corpus.parquet"
 KEYWORDS = PRIVATE / "keywords.parquet"
+LOGS = PRIVATE / "logs"
+BENCHMARKS = PRIVATE / "benchmarks"
+
+# The packages behind a number, and behind a figure or a page. A rule names its own in `code`.
+MEASURING = ["_config", "_input", "_text", "_privacy", "_measure", "_parts", "_study"]
+SHOWING = [*MEASURING, "_audit", "_pages", "_study/figures", "_study/report"]
+
+if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
+    ENVIRONMENT = pinned_conda_environment()
+else:
+    ENVIRONMENT = "../../environment.yml"
 
 
 def any_of(names):
@@ -62,6 +72,11 @@ wildcard_constraints:
 
 onstart:
     plainly(lock_working_folder)
+    datasets_in_use = {job.wildcards.get("dataset") for job in workflow.dag.jobs} - {None}
+    plainly(prepare_folders, [RESULTS / dataset for dataset in datasets_in_use])
+    for each in workflow.rules:
+        if each.script:
+            step_titles[each.name] = each.docstring.rstrip(".")
     if workspace.noise() != settings.counts.noise:
         logger.warning(
             "PyDP is not installed on this platform, so OpenDP draws the count noise."
@@ -71,9 +86,13 @@ onstart:
 onsuccess:
     for dataset in workspace.datasets:
         prune_tokens(RESULTS / dataset / "private")
-        (RESULTS / dataset / "private/delivered").unlink(
-            missing_ok=True
-        )  # See release_receipt.
+        # See release_receipt.
+        (RESULTS / dataset / "private/delivered").unlink(missing_ok=True)
+
+
+def script_hash(name):
+    """For a store, since Snakemake ties a script only to the rule that runs it."""
+    return hash_of([workflow_root() / "scripts" / f"{name}.py"])
 
 
 def entry(wildcards):
@@ -102,17 +121,24 @@ def count_grid(wildcards):
     return settings.counts.grid(wildcards.method)
 
 
+def count_seed(wildcards):
+    """None where the noise takes no seed, so that another seed keeps the stored draws."""
+    is_used = wildcards.method == "corrected" or workspace.noise() == "seeded"
+    return settings.seed if is_used else None
+
+
 def rows(wildcards, method="corrected"):
     """How keywords become the rows that a method sees. The article's protects no author."""
     method = wildcards.get("method", method)
-    privacy = settings.privacy
-    bounds = dict(unit=privacy.unit, max_words_per_author=privacy.keywords_per_author)
-    return dict(
+    options = dict(
         method=method,
         labels=entry(wildcards).label_set,
         max_per_review=settings.keywords.max_per_review,
-        **(bounds if method == "corrected" else {}),
     )
+    if method == "corrected":
+        options["unit"] = settings.privacy.unit
+        options["max_words_per_author"] = settings.privacy.keywords_per_author
+    return options
 
 
 def own_file(wildcards):
@@ -135,8 +161,8 @@ def source_hash(wildcards):
 
 
 def as_input(files):
-    """Snakemake takes braces in an input for wildcards. Such a file is tracked by its hash alone."""
-    return lambda wildcards: [path for path in files(wildcards) if "{" not in path]
+    """Leave out a file whose path Snakemake would misread. Its hash alone tracks it."""
+    return lambda wildcards: [path for path in files(wildcards) if not MISREAD_IN_PATH.search(path)]
 
 
 def tagged(corpus):
@@ -149,16 +175,24 @@ def model_of(wildcards):
     return model.model_dump() | vars(catalogued)
 
 
-def model_code(wildcards):
-    model, folder = model_of(wildcards), workspace.user_folder
-    files = [source_of(model[key], folder) for key in ("fitter", "factory") if model[key]]
-    return plainly(lambda: script_code("fit") + code_digest(*files, user_root=folder))
+def factory_code(wildcards):
+    factory = model_of(wildcards)["factory"]
+    if factory is None:
+        return None
+    factories = [model.factory for model in settings.classification.models if model.factory]
+    return plainly(factory_hash, factory, factories, workspace.user_folder)
+
+
+def fit_grid(wildcards):
+    """A reference model has no privacy, and so no ε."""
+    is_private = wildcards.model in workspace.private_models(wildcards.method)
+    return settings.classification.grid(wildcards.method) if is_private else []
 
 
 def fit_shards(method, model):
     shards = settings.shards.fits if model in workspace.private_models(method) else 1
     if method == "corrected" and model in ("gaussian_nb", "logistic_regression", "count_nb"):
-        shards = -(-shards // 4)  # Hundreds of their fits take as long as starting a job.
+        shards = math.ceil(shards / 4)  # Hundreds of their fits take as long as starting a job.
     return min(shards, settings.classification.repetitions)
 
 
@@ -184,11 +218,13 @@ def method_files(dataset, method):
         tables += ["advice", "attack", "parts", "terms"]
         figures += ["attack", "parts"]
     else:
-        tables += ["faults"] + ["replication"] * workspace.is_jalan(dataset)
+        tables += ["faults", "replication"] if workspace.is_jalan(dataset) else ["faults"]
     if is_labelled(dataset):
-        tables += ["classification", "summary"] + ["audit"] * (method == "corrected")
+        tables += ["classification", "summary"]
         figures += [f"accuracy_{model}" for model in workspace.private_models(method)]
-        figures += ["comparison", "privacy_utility"] * (method == "corrected")
+        if method == "corrected":
+            tables += ["audit"]
+            figures += ["comparison", "privacy_utility"]
     folder = RESULTS / dataset / "study" / method
     return [
         f"{folder}/tables/tables.md",
@@ -207,14 +243,17 @@ def user_folder(wildcards):
 
 
 def word_list_hashes(wildcards):
-    return workspace.file_hashes(settings.release.aspects, *dict(settings.terms).values())
+    """Of the files that the settings of a release name, such as stop words and aspects."""
+    values = settings.terms.model_dump() | settings.release.model_dump(exclude={"ledger"})
+    return workspace.file_hashes(*values.values())
 
 
 def release_config(wildcards):
-    sections = {"methods", "language", "keywords", "terms", "privacy", "release"}
-    return settings.model_dump(mode="json", include=sections) | dict(
-        datasets={wildcards.dataset: reading(wildcards)}
-    )
+    """The config without the study's keys. What the user left unsaid stays unsaid."""
+    of_the_study = {"seed", "counts", "classification", "advice", "attack", "synthetic", "shards"}
+    config = settings.model_dump(mode="json", exclude=of_the_study, exclude_unset=True)
+    own = entry(wildcards).model_dump(mode="json", exclude={"path"}, exclude_unset=True)
+    return config | dict(dataset=wildcards.dataset, datasets={wildcards.dataset: own})
 
 
 def simulated_release(wildcards):
@@ -242,18 +281,14 @@ def release_receipt(dataset):
 
 def study_record(wildcards):
     """The config as it bears on one dataset's study."""
-    dataset, root = wildcards.dataset, workflow_root()
+    dataset = wildcards.dataset
     config = settings.model_dump(mode="json", exclude={"shards", "release"})
     own = {name: entry for name, entry in config["datasets"].items() if name == dataset}
-    fitters = [
-        source_of(catalogued.fitter, root)
-        for method in settings.methods
-        for _, catalogued in workspace.models(method).values()
-    ]
+    package_hashes = code(*SHOWING, "_corpus", "_plan", "_release").values()
     return dict(
         config=config | dict(dataset=dataset, datasets=own),
         synthetic_data=workspace.is_sample(dataset),
         jalan=workspace.is_jalan(dataset),
         count_noise=workspace.noise(),
-        code=code_digest(*root.glob("scripts/*.py"), *fitters),
+        code=hash_of(workflow_root().glob("scripts/*.py"), package_hashes),
     )

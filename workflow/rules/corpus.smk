@@ -7,7 +7,16 @@ rule fetch_jalan:
     """Download the Jalan corpus, or copy it from DPTEXT_JALAN_DIR."""
     output:
         [workspace.downloads / name for name in JALAN_FILES],
+    log:
+        RESULTS / "jalan/private/logs/fetch_jalan.log",
+    benchmark:
+        RESULTS / "jalan/private/benchmarks/fetch_jalan.tsv"
     localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         checksums=JALAN_FILES,
     script:
@@ -21,9 +30,20 @@ rule label_jalan:
     output:
         corpus=CORPUS,
         labeller=STUDY / "labeller.json",
+    log:
+        LOGS / "label_jalan.log",
+    benchmark:
+        BENCHMARKS / "label_jalan.tsv"
     wildcard_constraints:
         dataset=any_of(filter(workspace.is_jalan, workspace.datasets)),
     priority: 30
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        code=code("_corpus"),
     script:
         "../../scripts/label_jalan.py"
 
@@ -34,13 +54,23 @@ rule read_corpus:
         as_input(own_file),
     output:
         CORPUS,
+    log:
+        LOGS / "read_corpus.log",
+    benchmark:
+        BENCHMARKS / "read_corpus.tsv"
     wildcard_constraints:
         dataset=any_of(name for name in workspace.datasets if not workspace.is_jalan(name)),
     priority: 30
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         files=own_file,
         sha256=source_hash,
         reading=lambda w: entry(w).model_dump(exclude={"path", "target"}),
         target=lambda w: entry(w).target_label,
+        code=code("_input"),
     script:
         "../../scripts/read_corpus.py"

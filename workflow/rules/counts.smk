@@ -3,8 +3,9 @@
 DRAWING = dict(
     rows=rows,
     noise=workspace.noise(),
-    seed=lambda w: settings.seed if "corrected" in w or workspace.noise() == "seeded" else None,
+    seed=count_seed,
     delta=delta,
+    code=code(*MEASURING),
 )
 
 
@@ -15,20 +16,31 @@ rule true_counts:
     output:
         labels=TABLES / "labels.csv",
         counts=TABLES / "true_counts.csv",
+    log:
+        LOGS / "true_counts.{method}.log",
+    benchmark:
+        BENCHMARKS / "true_counts.{method}.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         rows=rows,
+        code=code(*MEASURING),
     script:
         "../../scripts/true_counts.py"
 
 
-use rule token_store as draw_store with:
+rule draw_store:
+    """Keep noisy counts for as long as only the grid changes."""
     input:
         KEYWORDS,
     output:
-        directory(PRIVATE / "{method}/draws"),
+        touch(directory(PRIVATE / "{method}/draws")),
     params:
         **DRAWING,
-        code=lambda w: script_code("noisy_counts"),
+        script=script_hash("noisy_counts"),
 
 
 rule noisy_counts:
@@ -38,7 +50,13 @@ rule noisy_counts:
         store=rules.draw_store.output,
     output:
         PRIVATE / "{method}/draws.parquet",
+    log:
+        LOGS / "noisy_counts.{method}.log",
+    benchmark:
+        BENCHMARKS / "noisy_counts.{method}.tsv"
     priority: 15
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=1500,
         runtime=30,
@@ -60,12 +78,22 @@ rule overlap:
         overlap=TABLES / "overlap.csv",
         top_words=TABLES / "private_top_words.csv",
         as_in_article=TABLES / "tables.md",
+    log:
+        LOGS / "overlap.{method}.log",
+    benchmark:
+        BENCHMARKS / "overlap.{method}.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         epsilons=count_grid,
         repetitions=settings.counts.repetitions,
         top_k=settings.counts.top_k,
         delta=delta,
         title=lambda w: workspace.title(w.dataset, "en"),
+        code=code("_study"),
     script:
         "../../scripts/overlap.py"
 
@@ -80,7 +108,13 @@ rule parts:
         trials=PRIVATE / "corrected/trials.parquet",
         parts=CORRECTED / "tables/parts.csv",
         terms=CORRECTED / "tables/terms.csv",
+    log:
+        LOGS / "parts.log",
+    benchmark:
+        BENCHMARKS / "parts.tsv"
     priority: 16
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=60,
@@ -88,6 +122,7 @@ rule parts:
         config=simulated_release,
         user_folder=user_folder,
         user_files=word_list_hashes,
+        code=code(*MEASURING, "_plan", "_release"),
     script:
         "../../scripts/parts.py"
 
@@ -98,7 +133,17 @@ rule article_faults:
         KEYWORDS,
     output:
         ARTICLE / "tables/faults.csv",
+    log:
+        LOGS / "article_faults.log",
+    benchmark:
+        BENCHMARKS / "article_faults.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         rows=lambda w: rows(w, "article"),
+        code=code(*MEASURING),
     script:
         "../../scripts/article_faults.py"

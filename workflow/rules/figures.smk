@@ -6,6 +6,8 @@ for dataset in [settings.dataset, *workspace.datasets]:
     DATASETS_BY_LABELS.setdefault(tuple(workspace.label_files(dataset)), []).append(dataset)
 
 for number, (names, datasets) in enumerate(DATASETS_BY_LABELS.items()):
+    has_audit = is_labelled(datasets[0])
+    privacy_utility = figure("corrected", "privacy_utility", "privacy_utility", "Privacy checks")
 
     rule:
         """Draw the figures of the word counts."""
@@ -16,14 +18,24 @@ for number, (names, datasets) in enumerate(DATASETS_BY_LABELS.items()):
         output:
             figure("{method}", "laplace_density", "density", "Word counts"),
             [figure("{method}", f"overlap_{name}", "overlap", "Word counts") for name in names],
+        log:
+            LOGS / "plot_counts.{method}.log",
+        benchmark:
+            BENCHMARKS / "plot_counts.{method}.tsv"
         wildcard_constraints:
             dataset=any_of(datasets),
         group:
             "summaries"
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=1000,
+            runtime=10,
         params:
             look=look,
             labels=lambda w: entry(w).label_set,
             sensitivity=settings.keywords.max_per_review,
+            code=code(*SHOWING),
         script:
             "../../scripts/plot_counts.py"
 
@@ -34,18 +46,27 @@ for number, (names, datasets) in enumerate(DATASETS_BY_LABELS.items()):
         input:
             parts=rules.parts.output.parts,
             attack=rules.attack.output[0],
-            audit=[rules.audit.output[0]] * is_labelled(datasets[0]),
+            audit=[rules.audit.output[0]] if has_audit else [],
         output:
             figure("corrected", "parts", "parts", "Releases"),
             figure("corrected", "attack", "attack", "Privacy checks"),
-            figure("corrected", "privacy_utility", "privacy_utility", "Privacy checks")
-            * is_labelled(datasets[0]),
+            privacy_utility if has_audit else [],
+        log:
+            LOGS / "plot_checks.log",
+        benchmark:
+            BENCHMARKS / "plot_checks.tsv"
         wildcard_constraints:
             dataset=any_of(datasets),
         group:
             "summaries"
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=1000,
+            runtime=10,
         params:
             look=look,
+            code=code(*SHOWING),
         script:
             "../../scripts/plot_checks.py"
 
@@ -65,11 +86,21 @@ for method, compared in dict(article=[], corrected=settings.methods).items():
                     for model in workspace.private_models(method)
                 ],
                 figure(method, "comparison", "comparison", "Classifiers") if compared else [],
+            log:
+                LOGS / f"plot_{method}_models.log",
+            benchmark:
+                BENCHMARKS / f"plot_{method}_models.tsv"
             group:
                 "summaries"
+            conda:
+                ENVIRONMENT
+            resources:
+                mem_mb=1000,
+                runtime=10,
             params:
                 look=look,
                 method=method,
                 models=workspace.private_models(method),
+                code=code(*SHOWING),
             script:
                 "../../scripts/plot_models.py"

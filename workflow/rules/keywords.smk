@@ -1,23 +1,15 @@
 # Tokens, which the study and the release share, and keywords.
 
 
-localrules:
-    token_store,
-    draw_store,
-    fit_store,
-    audit_store,
-
-
 rule token_store:
-    """Keep finished pieces for as long as nothing changes that they depend on."""
+    """Keep tagged reviews for as long as the tagger stays the same."""
     output:
-        directory(PRIVATE / "tokens"),
+        touch(directory(PRIVATE / "tokens")),
     priority: 30
     params:
         tagger=settings.keywords.tagger,
-        code=lambda w: script_code("tag"),
-    shell:
-        "mkdir -p -- {output:q} 2> {log:q}"
+        code=code("_text"),
+        script=script_hash("tag"),
 
 
 rule tag:
@@ -27,14 +19,21 @@ rule tag:
         store=rules.token_store.output,
     output:
         PRIVATE / "tagged/{corpus}.{shard}",
+    log:
+        LOGS / "tag.{corpus}.{shard}.log",
+    benchmark:
+        BENCHMARKS / "tag.{corpus}.{shard}.tsv"
     # One after the other, so that the second finds the blocks of the first.
     priority: lambda w: 20 if w.corpus == "corpus" else 19
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=1500,
         runtime=60,
     params:
         tagger=settings.keywords.tagger,
         shards=settings.shards.tagging,
+        code=code("_text"),
     script:
         "../../scripts/tag.py"
 
@@ -47,11 +46,19 @@ rule keywords:
         tagged=tagged("corpus"),
     output:
         KEYWORDS,
+    log:
+        LOGS / "keywords.log",
+    benchmark:
+        BENCHMARKS / "keywords.tsv"
     priority: 20
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=1500,
+        runtime=10,
     params:
         max_per_review=settings.keywords.max_per_review,
         labels=lambda w: entry(w).label_set,
+        code=code(*MEASURING),
     script:
         "../../scripts/keywords.py"

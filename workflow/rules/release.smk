@@ -1,9 +1,11 @@
 # The release, and an example of one. The tagging between the first two rules is the study's.
 
+RELEASE_CODE = [*MEASURING, "_release", "_ledger"]
 RELEASING = dict(
     files=released_file,
     sha256=source_hash,
     config=release_config,
+    is_named_after_file=workspace.is_named_after_file,
     user_folder=user_folder,
 )
 
@@ -14,11 +16,19 @@ rule release_texts:
         as_input(released_file),
     output:
         PRIVATE / "release_texts.parquet",
+    log:
+        LOGS / "release_texts.log",
+    benchmark:
+        BENCHMARKS / "release_texts.tsv"
     priority: 30
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=2000,
+        runtime=10,
     params:
         **RELEASING,
+        code=code(*RELEASE_CODE),
     script:
         "../../scripts/release_texts.py"
 
@@ -33,6 +43,12 @@ rule bundle:
     output:
         PRIVATE / "released.json",
         touch(PRIVATE / "delivered"),
+    log:
+        LOGS / "bundle.log",
+    benchmark:
+        BENCHMARKS / "bundle.tsv"
+    conda:
+        ENVIRONMENT
     threads: 2
     resources:
         mem_mb=4000,
@@ -40,6 +56,7 @@ rule bundle:
     params:
         **RELEASING,
         user_files=word_list_hashes,
+        code=code(*RELEASE_CODE, "_pages"),
     script:
         "../../scripts/bundle.py"
 
@@ -63,9 +80,18 @@ rule example:
     output:
         RESULTS / "{dataset}/example/report.html",
         RESULTS / "{dataset}/example/report.ja.html",
+    log:
+        LOGS / "example.log",
+    benchmark:
+        BENCHMARKS / "example.tsv"
     wildcard_constraints:
         dataset=any_of(filter(workspace.is_sample, workspace.datasets)),
     priority: 10
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         files=own_file,
         reading=reading,
@@ -79,5 +105,6 @@ rule example:
                 groups=["店舗=渋谷,新宿,池袋,横浜", "投稿日=month:2026-01..2026-12"],
             ),
         ),
+        code=code(*RELEASE_CODE, "_pages"),
     script:
         "../../scripts/example.py"

@@ -10,6 +10,17 @@ rule replication:
         ],
     output:
         report(ARTICLE / "tables/replication.csv", "../report/replication.rst", "Replication"),
+    log:
+        LOGS / "replication.log",
+    benchmark:
+        BENCHMARKS / "replication.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        code=code("_study", "_pages"),
     script:
         "../../scripts/replication.py"
 
@@ -20,14 +31,26 @@ rule advice:
         draws=PRIVATE / "corrected/draws.parquet",
         truth=CORRECTED / "tables/true_counts.csv",
         trials=rules.parts.output.trials,
-        scores=lambda w: [CORRECTED / "tables/classification.csv"] * is_labelled(w.dataset),
+        scores=lambda w: (
+            str(CORRECTED / "tables/classification.csv") if is_labelled(w.dataset) else []
+        ),
     output:
         CORRECTED / "tables/advice.csv",
+    log:
+        LOGS / "advice.log",
+    benchmark:
+        BENCHMARKS / "advice.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         epsilons=settings.counts.grid(),
         repetitions=settings.counts.repetitions,
         targets=settings.advice.model_dump(),
         classifier=settings.release.classifier,
+        code=code(*MEASURING),
     script:
         "../../scripts/advice.py"
 
@@ -38,10 +61,20 @@ rule provenance:
         as_input(source_files),
     output:
         STUDY / "provenance.json",
+    log:
+        LOGS / "provenance.log",
+    benchmark:
+        BENCHMARKS / "provenance.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         files=source_files,
         sha256=source_hash,
         record=study_record,
+        code=code("_study"),
     script:
         "../../scripts/provenance.py"
 
@@ -53,13 +86,25 @@ rule report:
             path for method in settings.methods for path in method_files(w.dataset, method)
         ],
         provenance=rules.provenance.output[0],
-        labeller=lambda w: [rules.label_jalan.output.labeller] * workspace.is_jalan(w.dataset),
+        labeller=lambda w: (
+            rules.label_jalan.output.labeller if workspace.is_jalan(w.dataset) else []
+        ),
     output:
         report(STUDY / "report.html", "../report/report.rst", "Report"),
+    log:
+        LOGS / "report.log",
+    benchmark:
+        BENCHMARKS / "report.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         look=look,
         label_files=lambda w: workspace.label_files(w.dataset),
         target=lambda w: entry(w).target_label,
         release_delta=settings.release.delta,
+        code=code(*SHOWING, "_corpus"),
     script:
         "../../scripts/report.py"

@@ -1,100 +1,132 @@
 """`dptext run`: Snakemake on the packaged workflow, working inside the output folder."""
 
 import csv
-import io
 import json
 import logging
 import os
-import re
-import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import redirect_stderr
 from pathlib import Path
 
 from snakemake import cli as snakemake
 from snakemake.logging import logger
+from snakemake_interface_logger_plugins.common import LogEvent
+from snakemake_interface_logger_plugins.registry import LoggerPluginRegistry
 
 from dptext._cli.flags import given_flags
-from dptext._config.loading import config_for_file, load_config, workflow_root
+from dptext._config.loading import Layer, config_for_file, load_config, workflow_root
 from dptext._errors import DptextError
+from dptext._files import refuse_bundle
 from dptext._progress import log
+from dptext._workflow import console
+from dptext._workflow.secrecy import keep_new_files_secret, refuse_results_in_a_bundle
 from dptext._workflow.workspace import Launch, Workspace
 
 _TARGETS = ("all", "paper", "release")
-# With any of these, the user has asked for Snakemake's own output.
-_OUTPUT_OPTIONS = ("dryrun", "touch", "verbose", "printshellcmds", "debug_dag", "logger")
+# What profiles/default says. Snakemake would prefer any folder named `default` to that profile.
+_PROFILE = ("--workflow-profile=none", "--rerun-incomplete", "--nolock", "--scheduler=greedy")
+# With any of these, Snakemake's own output is what the user wants to see.
+_OUTPUT_OPTIONS = (
+    "dryrun",
+    "touch",
+    "verbose",
+    "printshellcmds",
+    "debug_dag",
+    "logger",
+    "software_deployment_method",
+)
 
 
 def run(arguments: Namespace, extra: list[str]) -> int:
+    """Run the workflow and return an exit code. `extra` is FILE, then Snakemake's arguments."""
     file = None
     if extra and not extra[0].startswith("-") and extra[0] not in _TARGETS:
         file, extra = Path(extra[0]), extra[1:]
+    refuse_bundle(arguments.out)
     out = arguments.out.resolve()
     if out.exists() and not out.is_dir():
         raise DptextError(f"--out {arguments.out} is a file. Name a folder.")
-    own = ["--snakefile", str(workflow_root() / "Snakefile"), "--directory", str(out)]
-    parser, options = _parse([*own, *extra])
+    parser, options = _snakemake_options(out, extra)
     for target in options.targets:
         if file is None and target not in _TARGETS and Path(target).is_file():
             raise DptextError(f"Put the file first: dptext run {target} --out DIR …")
-    if options.cores is None and options.jobs is None:
-        options.cores = snakemake.parse_cores("all")
-    # Snakemake and its jobs would read these from inside the output folder.
-    if isinstance(options.report, str | Path):
-        options.report = Path(options.report).resolve()
-    if jalan := os.environ.get("DPTEXT_JALAN_DIR"):
-        os.environ["DPTEXT_JALAN_DIR"] = str(Path(jalan).expanduser().resolve())
 
     layers = [*(options.configfile or []), snakemake.parse_config(options.config)]
-    config, reading = load_config(*layers), given_flags(arguments)
-    name = config.dataset
-    if file is not None:
-        name = config_for_file(file, layers, reading).dataset
-        reading |= {"path": str(file.resolve())}
-        if not file.is_file():
-            raise DptextError(f"There is no file {file}.")
-    Launch(
-        str(Path.cwd()),
-        defaults={"methods": ["corrected"]} if file else {},
-        overrides={"dataset": name, "datasets": {name: reading}} if reading else {},
-        brief=options.quiet is None and not any(vars(options)[each] for each in _OUTPUT_OPTIONS),
-    ).export()
-
-    workspace, targets = Workspace({}, layers), set(options.targets or ["all"])
+    _launch_for(file, layers, given_flags(arguments)).export()
+    workspace = Workspace({}, layers)
+    name, targets = workspace.settings.dataset, set(options.targets or ["all"])
+    refuse_results_in_a_bundle(out / name)
     releases = targets & {"release", f"{name}/release"}
     if releases:
         workspace.check_release()
     if targets - releases - {"paper"}:
         # A dataset that the config itself chooses may well have a new file each month.
+        config = load_config(*layers)
         is_chosen = name == config.dataset and not config.is_built_in(name)
         _guard_study(workspace, out, may_replace=options.forceall or is_chosen)
         _check_input(workspace, out)
-    logger.addFilter(watch := _Watch())
-    if not snakemake.args_to_api(options, parser):
+
+    out.mkdir(parents=True, exist_ok=True)
+    keep_new_files_secret()  # Snakemake opens its log before it reads the Snakefile.
+    logger.addFilter(seen := _SeenEvents())
+    succeeded = snakemake.args_to_api(options, parser)
+    # Neither --list nor --report starts the workflow.
+    if LogEvent.WORKFLOW_STARTED not in seen.events or options.dryrun or options.touch:
+        return 0 if succeeded else 1
+    if not succeeded:
+        log.error("The run did not finish. Snakemake's log is in %s", out / ".snakemake/log")
         return 1
-    if watch.has_run and "all" in targets and not (options.dryrun or options.touch):
+    if LogEvent.JOB_INFO not in seen.events and options.logger == ["dptext"]:
+        log.info("Nothing to be done: every result is up to date.")
+    if "all" in targets:
         _conclude(workspace, out / name)
     return 0
 
 
-def _parse(arguments: list[str]) -> tuple[ArgumentParser, Namespace]:
-    """Without Snakemake's remark about the packaged profile, which would precede every message."""
-    remarks = io.StringIO()
-    try:
-        with redirect_stderr(remarks):
-            return snakemake.parse_args(arguments)
-    finally:
-        sys.stderr.write(re.sub(r"Using workflow specific profile .*\n", "", remarks.getvalue()))
+def _snakemake_options(out: Path, extra: list[str]) -> tuple[ArgumentParser, Namespace]:
+    LoggerPluginRegistry().register_plugin("snakemake_logger_plugin_dptext", console)
+    places = ["--snakefile", str(workflow_root() / "Snakefile"), "--directory", str(out)]
+    parser, options = snakemake.parse_args([*places, *_PROFILE, *extra])
+    if options.cores is None and options.jobs is None:
+        options.cores = snakemake.parse_cores("all")
+    if options.quiet is None and not any(getattr(options, each) for each in _OUTPUT_OPTIONS):
+        options.logger = ["dptext"]
+    # Snakemake and its jobs would read these from inside the output folder.
+    if isinstance(options.report, str | Path):
+        refuse_bundle(options.report, flag="--report")
+        options.report = Path(options.report).resolve()
+    if jalan := os.environ.get("DPTEXT_JALAN_DIR"):
+        os.environ["DPTEXT_JALAN_DIR"] = str(Path(jalan).expanduser().resolve())
+    return parser, options
 
 
-class _Watch(logging.Filter):
-    """Tells a run from --list or --report, and drops two remarks that come with every run."""
+def _launch_for(file: Path | None, layers: list[Layer], reading: dict) -> Launch:
+    """What the Snakefile must know of the command's FILE and of its flags for `reading` that."""
+    folder = str(Path.cwd())
+    if file is None:
+        name = load_config(*layers).dataset
+        return Launch(folder, overrides={"datasets": {name: reading}} if reading else {})
+    config = config_for_file(file, layers, reading)
+    if not file.is_file():
+        raise DptextError(f"There is no file {file}.")
+    entry = reading | {"path": str(file.resolve())}
+    return Launch(
+        folder,
+        defaults={"methods": ["corrected"]},
+        overrides={"dataset": config.dataset, "datasets": {config.dataset: entry}},
+        is_named_after_file=not config.dataset_is_named,
+    )
 
-    has_run = False
+
+class _SeenEvents(logging.Filter):
+    """Notes which kinds of event Snakemake logs, and lets every message pass."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.events: set[LogEvent | None] = set()
 
     def filter(self, record: logging.LogRecord) -> bool:
-        self.has_run |= getattr(record, "event", None) == "workflow_started"
-        return not str(record.msg).startswith(("Config file", "Assuming unrestricted"))
+        self.events.add(getattr(record, "event", None))
+        return True
 
 
 def _guard_study(workspace: Workspace, out: Path, *, may_replace: bool) -> None:

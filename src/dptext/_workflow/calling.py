@@ -12,10 +12,11 @@ import yaml
 
 from dptext._config.loading import config_for_file, load_config, merge, read_config_file
 from dptext._errors import DptextError
-from dptext._files import PathLike
+from dptext._files import PathLike, make_secret_folder, refuse_bundle
 from dptext._input.reviews import read_reviews
 from dptext._input.table import Source
 from dptext._tables import write_parquet
+from dptext._workflow.secrecy import refuse_results_in_a_bundle
 
 
 def run_study(
@@ -26,6 +27,8 @@ def run_study(
     dataset: str | None,
     reading: Mapping[str, Any],
 ) -> Path:
+    """Run the study of `source` in the folder `out`, and return the folder of its report."""
+    refuse_bundle(out, flag="out")
     layer = dict(config) if isinstance(config, Mapping) else read_config_file(config)
     file = None if isinstance(source, pd.DataFrame) else source
     if source is None:
@@ -36,29 +39,34 @@ def run_study(
     if isinstance(source, pd.DataFrame):
         # Jobs read files, so the frame is saved where only the curator looks.
         entry = settings.dataset_settings(name)
-        table, file = (
-            read_reviews(source, entry).table,
-            out.resolve() / name / "private/frame.parquet",
-        )
+        table = read_reviews(source, entry).table
+        refuse_results_in_a_bundle(out / name)
+        file = out.resolve() / name / "private/frame.parquet"
+        make_secret_folder(file.parent)
         if not file.exists() or not pd.read_parquet(file).equals(table):
-            write_parquet(file, table)
+            write_parquet(file, table, secret=True)
         reading = dict(reading) | {
             "text_column": "text",
             "label_column": "label",
             "author_column": "author" if "author" in table else None,
             "labels": entry.labels and {label: label for label in entry.label_set},
         }
-    own = {**reading, **({"path": str(Path(file).resolve())} if file else {})}
+    entry_keys = dict(reading)
+    command = [sys.executable, "-m", "dptext", "run"]
+    if file:
+        entry_keys["path"] = str(Path(file).resolve())
+        command.append(entry_keys["path"])
+    if entry_keys:
+        layer = merge(layer, {"datasets": {name: entry_keys}})
     # A name that is only the file's stem stays unsaid: choosing it would allow replacing a study.
-    chosen = {"dataset": name} if dataset or not file else {}
-    layer = merge(layer, {**chosen, "datasets": {name: own} if own else {}})
+    if dataset or not file:
+        layer["dataset"] = name
 
     out.mkdir(parents=True, exist_ok=True)
     # Inside `out`, where a cluster's nodes can read it too.
     with tempfile.TemporaryDirectory(prefix=".config-", dir=out) as folder:
         path = Path(folder, "config.yaml")
         path.write_text(yaml.safe_dump(layer, sort_keys=False), encoding="utf-8")
-        command = [sys.executable, "-m", "dptext", "run", *([own["path"]] if file else [])]
         command += ["--out", str(out.resolve()), "--cores", str(cores or "all")]
         if subprocess.run([*command, "--configfile", path], check=False).returncode:
             raise DptextError("The study failed; the cause is printed above.")

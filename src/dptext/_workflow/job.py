@@ -3,27 +3,26 @@
 import gc
 import logging
 import os
-import resource
+import re
 import sys
 import time
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from dptext._errors import DptextError
 from dptext._progress import log
 
-# The libraries and the rows are many objects that stay, so searching them for garbage is waste.
-# Scripts import this first, which takes a fifth off their other imports.
-gc.set_threshold(50_000)
+# In the log of a job that could say what went wrong, unlike one that was killed.
+FAILED = "Failed with"
 
 
 @contextmanager
 def job(snakemake: Any) -> Iterator[Any]:
-    """Yield the rule's params."""
-    gc.freeze()
+    """Run the block as the job of a rule, and yield the rule's params."""
+    gc.freeze()  # The libraries stay to the end, so searching them for garbage is waste.
     # A relative path starts with the dataset's name, and pandas takes ~x or s3:x for another place.
     snakemake.input, snakemake.output = (
         type(paths)(toclone=paths, custom_map=os.path.abspath)
@@ -40,14 +39,15 @@ def job(snakemake: Any) -> Iterator[Any]:
         yield snakemake.params
     except DptextError as error:
         log.error("dptext: %s", error)
+        log.debug("%s the message above", FAILED)
         sys.exit(1)
     except Exception as error:
         # An unforeseen error may quote a review, so its message goes to the console only.
         frames = "".join(traceback.format_tb(error.__traceback__))
-        log.debug("Failed with %s at:\n%s", type(error).__name__, frames)
+        log.debug("%s %s at:\n%s", FAILED, type(error).__name__, frames)
         raise
-    # Snakemake's benchmark only samples these, and seldom.
-    log.debug("Finished: %.2f CPU s, at most %.0f MB", time.process_time(), _peak_megabytes())
+    # Snakemake's benchmark only samples these, and misses the end of a short job.
+    log.debug("Finished: %.2f CPU s%s", time.process_time(), _peak_memory())
 
 
 def png_and_pdf(snakemake: Any) -> Iterator[tuple[str, str]]:
@@ -55,10 +55,8 @@ def png_and_pdf(snakemake: Any) -> Iterator[tuple[str, str]]:
     return zip(snakemake.output[::2], snakemake.output[1::2], strict=True)
 
 
-def _peak_megabytes() -> float:
-    if sys.platform == "darwin":
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    # On Linux, getrusage starts from the size of the process that forked this one.
-    with suppress(OSError, IndexError):
-        return int(Path("/proc/self/status").read_bytes().split(b"VmHWM:")[1].split()[0]) / 2**10
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**10
+def _peak_memory() -> str:
+    """The end of a job's last line. It is empty on any system but Linux."""
+    status = Path("/proc/self/status")
+    peak = re.search(rb"VmHWM:\s*(\d+) kB", status.read_bytes()) if status.exists() else None
+    return f", at most {int(peak[1]) / 1024:.0f} MB" if peak else ""

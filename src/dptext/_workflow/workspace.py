@@ -10,17 +10,21 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from dptext._config.loading import load_config, workflow_root
+from dptext._config.loading import Layer, load_config, workflow_root
 from dptext._config.schema import BUILT_IN_DATASETS, Model
 from dptext._errors import DptextError
-from dptext._files import PathLike, sha256
+from dptext._files import sha256
 from dptext._study.models.catalogue import Catalogued, find_model
-from dptext._workflow.sources import source_of
+from dptext._workflow.code import factory_file
 
 _LAUNCH_VARIABLE = "_DPTEXT_LAUNCH"
+_BUILT_IN_TITLES = {
+    "sample": {"en": "synthetic sample", "ja": "合成サンプル"},
+    "jalan": {"en": "Jalan", "ja": "じゃらん"},
+}
 _cached_sha256 = cache(sha256)
-
-Layer = PathLike | Mapping[str, Any]
+# Snakemake reads {name} in a path as a wildcard and <name> as a variable. Neither has an escape.
+MISREAD_IN_PATH = re.compile(r"\{|<[a-z][a-z0-9_]*>")
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,8 @@ class Launch:
     # Config layers below and above the user's.
     defaults: Mapping[str, Any] = field(default_factory=dict)
     overrides: Mapping[str, Any] = field(default_factory=dict)
-    brief: bool = False
+    # A name that is only the stem of a file opens no new budget.
+    is_named_after_file: bool = False
 
     def export(self) -> None:
         os.environ[_LAUNCH_VARIABLE] = json.dumps(asdict(self))
@@ -47,7 +52,7 @@ class Workspace:
         told = json.loads(os.environ.get(_LAUNCH_VARIABLE, "{}"))
         launch = Launch(**told) if told else Launch(str(Path.cwd()))
         self.settings = load_config(merged, launch.defaults, *layers, launch.overrides)
-        self.brief = launch.brief
+        self.is_named_after_file = launch.is_named_after_file
         # Under `dptext run`, Snakemake works inside the output folder.
         self.user_folder = Path(launch.folder)
         self.results = Path("" if told else "results")
@@ -60,6 +65,11 @@ class Workspace:
         if name not in self.datasets:
             known = ", ".join(self.datasets)
             raise DptextError(f"dataset: {name!r} is not one of {known}. Add it under `datasets`.")
+        if misread := MISREAD_IN_PATH.search(name):
+            raise DptextError(
+                f"The results cannot go into a folder named {name!r}: Snakemake takes {misread[0]} "
+                "for a variable. Rename the file, or give it another name under `datasets`."
+            )
         if not self.is_jalan(name) and not self.source(name).is_file():
             raise DptextError(f"datasets.{name}.path: there is no file {self.source(name)}.")
         for method in self.settings.methods:
@@ -67,7 +77,7 @@ class Workspace:
                 raise DptextError(f"classification.models: none belongs to method `{method}`.")
         for model in self.settings.classification.models:
             if model.factory:
-                source_of(model.factory, self.user_folder)
+                factory_file(model.factory, self.user_folder)
 
     def check_release(self) -> None:
         for key in ("epsilon", "budget"):
@@ -106,8 +116,7 @@ class Workspace:
     def title(self, dataset: str, language: str) -> str:
         if not self.settings.is_built_in(dataset):
             return dataset
-        titles = {"sample": ("synthetic sample", "合成サンプル"), "jalan": ("Jalan", "じゃらん")}
-        return titles[dataset][language == "ja"]
+        return _BUILT_IN_TITLES[dataset][language]
 
     def label_files(self, dataset: str) -> dict[str, str]:
         """File name part -> label. A label that is not a plain word goes by its position."""
