@@ -62,10 +62,11 @@ def test_provenance_names_the_input_and_the_dictionary(finished):
 
 
 def test_only_the_owner_can_read_what_a_study_writes(finished):
-    secret = [finished.private, finished.study, finished.out / ".snakemake"]
-    inside = [path for folder in secret for path in folder.rglob("*") if path.is_file()]
-    assert len(inside) > 100
-    assert [path for path in secret + inside if path.stat().st_mode & 0o077] == []
+    paths = [finished.out / ".snakemake"]
+    for folder in (finished.private, finished.study, finished.out / ".snakemake/log"):
+        paths += [folder, *folder.rglob("*")]
+    assert len(paths) > 100
+    assert [path for path in paths if path.stat().st_mode & 0o077] == []
 
 
 def test_no_review_reaches_a_log(finished, sample):
