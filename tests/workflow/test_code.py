@@ -98,7 +98,7 @@ def hashes(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("edited", "changed"),
     [
-        ("_text/terms/lists/aspects/hotel.yaml", {"_text"}),
+        ("_text/terms/aspect_lists/hotel.yaml", {"_text"}),
         ("_study/models/article.py", {"_study"}),
         ("_study/report/templates/study.html", {"_study/report"}),
         ("_pages/new.py", {"_pages"}),

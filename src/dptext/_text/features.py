@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import pyarrow as pa
 
 from dptext._errors import DptextError
-from dptext._text.article.corrected import corrected_keywords, vector_rows
+from dptext._text.article.corrected import corrected_keywords
 from dptext._text.tagging import Tagger, check_tagger, token_table
 from dptext._text.terms.aspects import AspectList
 from dptext._text.terms.reader import term_reader
 from dptext._text.terms.term_rules import TermRules
 from dptext._text.tokens.columns import TokenArrays
-from dptext._text.tokens.table import NO_VECTOR
 
 # Of the rules for keywords and terms. Revision 1 keeps names, and reads each word by itself.
 REVISION = 2
@@ -81,12 +79,10 @@ def _columns(tokens: pa.RecordBatch, spec: FeatureSpec) -> dict[str, pa.Array]:
     columns: dict[str, pa.Array] = {}
     if spec.keywords or spec.vectors:
         arrays = TokenArrays(tokens)
-        rows = vector_rows(arrays)
-        known = np.flatnonzero(rows != NO_VECTOR)
-        columns["vector_rows"] = arrays.by_review(pa.array(rows[known]), known)
+        columns["vector_rows"] = arrays.vector_rows_by_review()
         if spec.keywords:
             columns["corrected"] = corrected_keywords(
-                arrays, rows, spec.max_keywords, keeps_names=spec.revision == 1
+                arrays, spec.max_keywords, keeps_names=spec.revision == 1
             )
     if spec.rules or spec.phrases or spec.aspects:
         reader = term_reader(spec.rules or TermRules(), spec.phrases, spec.aspects, spec.revision)

@@ -1,0 +1,1 @@
+"""The article's five keywords, and GiNZA's tagger."""

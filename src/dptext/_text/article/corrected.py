@@ -17,24 +17,16 @@ _NOT_WORD_TAGS = ("接頭辞", "補助記号", "空白")
 _PAIRS_AT_ONCE = 512
 
 
-def vector_rows(columns: TokenArrays) -> np.ndarray:
-    """For every token the row of its lemma, else of its normalised form, else of its surface."""
-    rows = columns.numbers("lemma_row")
-    for fallback in ("normal_row", "surface_row"):
-        rows = np.where(rows == NO_VECTOR, columns.numbers(fallback), rows)
-    return rows
-
-
 def corrected_keywords(
-    columns: TokenArrays, rows: np.ndarray, limit: int, *, keeps_names: bool = False
+    columns: TokenArrays, limit: int, *, keeps_names: bool = False
 ) -> pa.ListArray:
-    """Each review's keywords, most typical first. `rows` are the tokens' `vector_rows`."""
+    """Each review's keywords, most typical first."""
     lemma = columns.lemma
     is_candidate = _is_candidate(columns)
     if not keeps_names:
         is_candidate &= ~(columns.flags("is_name") | columns.flags("is_markup"))
     kept = np.flatnonzero(is_candidate)
-    closeness = _closeness(columns, rows, kept)
+    closeness = _closeness(columns, kept)
     kept = kept[np.lexsort((lemma.codes[kept], -closeness, columns.review[kept]))]
     kept = columns.at_most(columns.first_of_each(kept, lemma.codes), limit)
     return columns.by_review(pa.array(lemma.distinct, pa.string()).take(lemma.codes[kept]), kept)
@@ -61,14 +53,14 @@ def _is_word(lemma: str) -> bool:
     return bool(is_spelled) and _EMOJI_STYLE not in lemma
 
 
-def _closeness(columns: TokenArrays, rows: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+def _closeness(columns: TokenArrays, tokens: np.ndarray) -> np.ndarray:
     """A score that orders a review's tokens as cosine similarity does; lowest without a vector.
 
     No BLAS here: every sum runs in an order that the review alone decides.
     """
     from scipy.sparse import csr_array  # workers that find no keywords stay smaller without it
 
-    vectors = load_vectors()
+    vectors, rows = load_vectors(), columns.vector_rows
     known = rows != NO_VECTOR
     counts = csr_array(
         (np.ones(known.sum(), np.float32), (columns.review[known], rows[known])),

@@ -2,14 +2,12 @@
 
 from collections.abc import Collection
 
-import numpy as np
 import pyarrow as pa
 
 from dptext._errors import DptextError
-from dptext._text.article.corrected import corrected_keywords, vector_rows
+from dptext._text.article.corrected import corrected_keywords
 from dptext._text.article.published import article_keywords
 from dptext._text.tokens.columns import TokenArrays
-from dptext._text.tokens.table import NO_VECTOR
 
 METHODS = ("article", "corrected")
 
@@ -32,11 +30,9 @@ def keyword_table(tokens: pa.Table, limit: int, methods: Collection[str] = METHO
 
 
 def _select(columns: TokenArrays, limit: int, methods: Collection[str]) -> dict[str, pa.Array]:
-    rows = vector_rows(columns)
-    known = np.flatnonzero(rows != NO_VECTOR)
-    selected = {"vector_rows": columns.by_review(pa.array(rows[known]), known)}
+    selected = {"vector_rows": columns.vector_rows_by_review()}
     if "article" in methods:
         selected["article"] = article_keywords(columns, limit)
     if "corrected" in methods:
-        selected["corrected"] = corrected_keywords(columns, rows, limit)
+        selected["corrected"] = corrected_keywords(columns, limit)
     return selected

@@ -1,0 +1,1 @@
+"""Which tokens are personal names."""

@@ -1,0 +1,1 @@
+"""Words to terms, phrases and aspects, under the user's lists."""

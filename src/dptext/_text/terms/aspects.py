@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dptext._errors import DptextError
 from dptext._text.terms.word_files import WordsByName, read_groups
-from dptext._text.terms.word_lists import LISTS, written_as
+from dptext._text.words.word_lists import written_as
 
 BUILT_IN = ("hotel", "product", "restaurant", "app", "workplace", "tourism", "town")
 
@@ -21,8 +21,8 @@ class AspectList:
     @staticmethod
     def title(name: str, language: str) -> str:
         """The name of a built-in aspect in English; any other name as it is."""
-        english = written_as("aspects.english").get(name, name).replace("_", " ")
-        return english if language == "en" and name in written_as("aspects.english") else name
+        english = written_as("aspects.english")
+        return english[name].replace("_", " ") if language == "en" and name in english else name
 
 
 def load_aspects(source: str | WordsByName) -> AspectList:
@@ -44,7 +44,7 @@ def load_aspects(source: str | WordsByName) -> AspectList:
 
 def _path_of(name_or_path: str) -> str:
     if name_or_path in BUILT_IN:
-        return str(LISTS / "aspects" / f"{name_or_path}.yaml")
+        return str(Path(__file__).with_name("aspect_lists") / f"{name_or_path}.yaml")
     if not Path(name_or_path).expanduser().exists():
         raise DptextError(
             f"There is no aspect list {name_or_path!r}. Choose {', '.join(BUILT_IN)}, "

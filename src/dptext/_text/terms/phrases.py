@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from dptext._text.terms.inflection import ADJECTIVES, PLAIN, VERBS, Kind
-from dptext._text.terms.links import Link
-from dptext._text.terms.spelling import is_mimetic
 from dptext._text.terms.terms import is_filler, last_word, part_of_speech
-from dptext._text.terms.word_lists import word_set
-from dptext._text.terms.words import Word
+from dptext._text.words.inflection import ADJECTIVES, PLAIN, VERBS, Kind
+from dptext._text.words.links import Link
+from dptext._text.words.spelling import is_mimetic
+from dptext._text.words.word import Word
+from dptext._text.words.word_lists import word_set
 
 _SUBJECT_LINKS = frozenset({Link.SUBJECT, Link.TOPIC, Link.ALSO})
 _GOING_ON = (Link.GOES_ON, Link.MANNER)

@@ -11,17 +11,17 @@ import pyarrow as pa
 
 from dptext._text.names.finding import looks_like_name
 from dptext._text.terms.aspects import AspectList
-from dptext._text.terms.chunks import Chunk, chunks_of, review_tokens
-from dptext._text.terms.expressions import fold
-from dptext._text.terms.inflection import PLAIN, Ending, Kind
 from dptext._text.terms.phrases import Slot, find_phrases, slot
-from dptext._text.terms.roles import Token
 from dptext._text.terms.term_rules import TermRules
 from dptext._text.terms.terms import has_number, words_of
-from dptext._text.terms.word_lists import word_set
-from dptext._text.terms.words import Word, read_word
 from dptext._text.terms.writer import TermWriter
 from dptext._text.tokens.table import as_lists
+from dptext._text.words.chunks import Chunk, chunks_of, review_tokens
+from dptext._text.words.expressions import fold
+from dptext._text.words.inflection import PLAIN, Ending, Kind
+from dptext._text.words.roles import Token
+from dptext._text.words.word import Word, read_word
+from dptext._text.words.word_lists import word_set
 
 _CHUNKS_REMEMBERED = 2**17
 _UNUSED = Slot()

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from dptext._text.names.spelling import sound_of, usual_kanji
-from dptext._text.terms.expressions import fold
-from dptext._text.terms.spelling import HIRAGANA_OF
 from dptext._text.tokens.morphemes import dictionary_entries, dictionary_tags, split
+from dptext._text.words.expressions import fold
+from dptext._text.words.spelling import HIRAGANA_OF
 
 _SPACE_IN_JAPANESE = re.compile(r"(?<=[^ -~]) (?=[^ -~])")
 

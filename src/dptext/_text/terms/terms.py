@@ -2,12 +2,12 @@
 
 from functools import cache, lru_cache
 
-from dptext._text.terms.chunks import chunks_of
-from dptext._text.terms.expressions import Expressions
-from dptext._text.terms.inflection import ADJECTIVES, PLAIN, VERBS, Kind
-from dptext._text.terms.roles import Role, tokens_of
-from dptext._text.terms.word_lists import word_set
-from dptext._text.terms.words import Word, read_word
+from dptext._text.words.chunks import chunks_of
+from dptext._text.words.expressions import Expressions
+from dptext._text.words.inflection import ADJECTIVES, PLAIN, VERBS, Kind
+from dptext._text.words.roles import Role, tokens_of
+from dptext._text.words.word import Word, read_word
+from dptext._text.words.word_lists import word_set
 
 _ADJECTIVE_ENDINGS = ("にくい", "やすい", "がたい", "がない", "がいない", "でない", "たくない")
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from dptext._text.names.finding import looks_like_name
-from dptext._text.terms.expressions import Expressions
-from dptext._text.terms.inflection import PLAIN, VERBS, Kind
 from dptext._text.terms.stop_words import StopWords, with_their_parts
 from dptext._text.terms.term_rules import TermRules
 from dptext._text.terms.terms import is_filler, is_one_word, last_word, part_of_speech, words_of
-from dptext._text.terms.word_lists import word_set
-from dptext._text.terms.words import Word
+from dptext._text.words.expressions import Expressions
+from dptext._text.words.inflection import PLAIN, VERBS, Kind
+from dptext._text.words.word import Word
+from dptext._text.words.word_lists import word_set
 
 _QUALITY_ENDINGS = ("感", "性", "さ", "力", "み", "気")
 

@@ -1,0 +1,1 @@
+"""Text to Sudachi's tokens, and the table that holds them."""

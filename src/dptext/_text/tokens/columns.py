@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from dptext._text.tokens.table import as_lists
+from dptext._text.tokens.table import NO_VECTOR, as_lists
 
 _CONTENT_POS = frozenset({"ADJ", "ADV", "INTJ", "PROPN", "NOUN", "VERB"})
 
@@ -39,6 +39,19 @@ class TokenArrays:
     @cached_property
     def is_content(self) -> np.ndarray:
         return self.strings("pos").test(_CONTENT_POS.__contains__)
+
+    @cached_property
+    def vector_rows(self) -> np.ndarray:
+        """For every token the row of its lemma, else of its normalised form or surface."""
+        rows = self.numbers("lemma_row")
+        for fallback in ("normal_row", "surface_row"):
+            rows = np.where(rows == NO_VECTOR, self.numbers(fallback), rows)
+        return rows
+
+    def vector_rows_by_review(self) -> pa.ListArray:
+        """One list a review, of the rows of those tokens that have a vector."""
+        known = np.flatnonzero(self.vector_rows != NO_VECTOR)
+        return self.by_review(pa.array(self.vector_rows[known]), known)
 
     def strings(self, name: str) -> Strings:
         return Strings(self._tokens[name].flatten())

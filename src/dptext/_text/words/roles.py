@@ -4,10 +4,10 @@ import re
 from enum import IntEnum, auto
 from functools import lru_cache
 
-from dptext._text.terms.inflection import is_potential
-from dptext._text.terms.spelling import is_mimetic, written_form
-from dptext._text.terms.word_lists import word_set, written_as
 from dptext._text.tokens.morphemes import split
+from dptext._text.words.inflection import is_potential
+from dptext._text.words.spelling import is_mimetic, written_form
+from dptext._text.words.word_lists import word_set, written_as
 
 
 class Role(IntEnum):

@@ -7,8 +7,8 @@ every spelling and politeness: 〜ではありません and 〜じゃなかっ�
 import re
 from functools import lru_cache
 
-from dptext._text.terms.inflection import PLAIN, VERBS, Ending, Kind
-from dptext._text.terms.roles import Role, Token
+from dptext._text.words.inflection import PLAIN, VERBS, Ending, Kind
+from dptext._text.words.roles import Role, Token
 
 _SYMBOLS = {
     symbol: normal_forms.split()

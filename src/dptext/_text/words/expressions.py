@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from dptext._text.terms.roles import Role, Token, tokens_of
-from dptext._text.terms.spelling import HIRAGANA_OF, KATAKANA_OF
-from dptext._text.terms.word_lists import written_as
+from dptext._text.words.roles import Role, Token, tokens_of
+from dptext._text.words.spelling import HIRAGANA_OF, KATAKANA_OF
+from dptext._text.words.word_lists import written_as
 
 _INFLECTED, _NOUN, _NAME, _SKIPPED = "", "名詞-普通名詞-一般", "名詞-固有名詞-一般", "連体詞"
 _TAG_OF_LIST = {

@@ -3,9 +3,9 @@
 import re
 from functools import cache, lru_cache
 
-from dptext._text.terms.inflection import Kind
-from dptext._text.terms.word_lists import word_set, written_as
 from dptext._text.tokens.morphemes import dictionary_entries
+from dptext._text.words.inflection import Kind
+from dptext._text.words.word_lists import word_set, written_as
 
 HIRAGANA_OF = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 KATAKANA_OF = {hiragana: katakana for katakana, hiragana in HIRAGANA_OF.items()}

@@ -1,12 +1,9 @@
 """The word lists that ship in the package."""
 
 import tomllib
-from functools import cache, reduce
-from operator import getitem
+from functools import cache
 from pathlib import Path
 from typing import Any
-
-LISTS = Path(__file__).with_name("lists")
 
 
 @cache
@@ -23,10 +20,11 @@ def written_as(name: str) -> dict[str, str]:
 
 
 def _entries(name: str) -> list[str]:
-    text: Any = reduce(getitem, name.split("."), _lists())
-    return text.split()
+    table, _, key = name.rpartition(".")
+    lists = _lists()[table] if table else _lists()
+    return lists[key].split()
 
 
 @cache
 def _lists() -> dict[str, Any]:
-    return tomllib.loads((LISTS / "words.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))

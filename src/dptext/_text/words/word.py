@@ -4,13 +4,13 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from dptext._text.terms.chunks import Chunk
-from dptext._text.terms.endings import read_ending, symbols
-from dptext._text.terms.inflection import PLAIN, VERBS, Ending, Kind, inflect, stem
-from dptext._text.terms.links import Link, read_link
-from dptext._text.terms.roles import NAME_TAG, Role, Token
-from dptext._text.terms.spelling import adjective_of, is_mimetic, verb_kind
-from dptext._text.terms.word_lists import word_set, written_as
+from dptext._text.words.chunks import Chunk
+from dptext._text.words.endings import read_ending, symbols
+from dptext._text.words.inflection import PLAIN, VERBS, Ending, Kind, inflect, stem
+from dptext._text.words.links import Link, read_link
+from dptext._text.words.roles import NAME_TAG, Role, Token
+from dptext._text.words.spelling import adjective_of, is_mimetic, verb_kind
+from dptext._text.words.word_lists import word_set, written_as
 
 _SPELLED = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]|[ぁ-ゖァ-ヺA-Za-zÀ-ž].")
 # Pieces of faces, cries and broken words, and strings too long to be words.

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum, auto
 from functools import lru_cache
 
-from dptext._text.terms.inflection import U_ROW, VERBS, Kind
+from dptext._text.words.inflection import U_ROW, VERBS, Kind
 
 
 class Link(IntEnum):

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dptext._text.terms.roles import BREAK, JOINS_AFTER, NAME_TAG, SPACE, Role, Token, token_of
+from dptext._text.words.roles import BREAK, JOINS_AFTER, NAME_TAG, SPACE, Role, Token, token_of
 
 Chunk = tuple[Token, ...]
 

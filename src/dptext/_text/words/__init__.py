@@ -1,0 +1,1 @@
+"""Tokens to words, each with what its grammar does to it."""
