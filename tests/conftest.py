@@ -27,6 +27,18 @@ if "PYTEST_XDIST_WORKER" in os.environ:  # The workers already fill the cores.
 ROOT = Path(__file__).resolve().parent.parent
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A worker takes a file at a time. The tests of the finished study go together, and first.
+
+    Each worker that had one of those would build the study anew, which takes longest of all.
+    """
+    for item in items:
+        group = "study" if "finished" in item.fixturenames else item.nodeid.split("::")[0]
+        item.add_marker(pytest.mark.xdist_group(group))
+    items.sort(key=lambda item: "finished" not in item.fixturenames)
+
+
 @pytest.fixture(scope="session")
 def checkout():
     return ROOT

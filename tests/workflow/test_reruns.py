@@ -51,6 +51,15 @@ def test_a_new_model_runs_alone_and_again_when_its_code_changes(project):
     assert before.items() <= project.stamps("*/scores/*").items()
 
 
+def test_an_edit_of_the_pages_redraws_but_neither_retags_nor_refits(project):
+    module = project.command.clone / "src/dptext/_pages/new.py"
+    module.touch()
+    rules = project.run(flags=["-n"])
+    module.unlink()
+    not_plots = {rule for rule in rules if not rule.startswith("plot_")}
+    assert not_plots == {"provenance", "report", "all"} < rules
+
+
 def test_a_job_keeps_blas_to_its_one_thread(project, monkeypatch):
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "2")
     (project.folder / "spy.py").write_text(

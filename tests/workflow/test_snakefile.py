@@ -20,10 +20,14 @@ def snakemake(checkout, tmp_path):
             path.write_text(text, encoding="utf-8")
         command = [sys.executable, "-m", "snakemake", *targets, "-s", checkout / "Snakefile", "-j2"]
         result = subprocess.run(
-            [*command, "--configfile", *paths], cwd=tmp_path, capture_output=True, encoding="utf-8"
+            [*command, "--configfile", *paths],
+            cwd=tmp_path,
+            capture_output=True,
+            encoding="utf-8",
+            umask=0o022,
         )
         assert (result.returncode == 0) == ok, result.stderr[-4000:]
-        return result.stderr
+        return result.stdout + result.stderr
 
     return run
 
@@ -44,9 +48,15 @@ def test_the_default_target_builds_an_example_and_touches_no_ledger(
     snakemake, tmp_path, small_config, monkeypatch
 ):
     monkeypatch.setenv("DPTEXT_LEDGER", str(tmp_path / "ledgers/default.json"))
-    snakemake(yaml.safe_dump(small_config | {"release": {"ledger": "ledgers/own.json"}}))
+    config = yaml.safe_dump(small_config | {"release": {"ledger": "ledgers/own.json"}})
+    planned = snakemake(config, targets=["--dry-run"])
+    assert "rule example:" in planned and "rule bundle:" not in planned
+    snakemake(config, targets=["results/sample/example/report.html"])
     example = tmp_path / "results/sample/example"
     assert json.loads((example / "privacy.json").read_bytes())["example"]
     assert set(read_csv(example / "groups.csv")["by"]) == {"店舗", "投稿日"}
     assert "池袋" in (example / "report.ja.html").read_text("utf-8")
+    assert {path.stat().st_mode & 0o777 for path in (example, example.parent)} == {0o755}
+    assert {path.stat().st_mode & 0o777 for path in example.iterdir()} == {0o644}
+    assert example.with_name("private").stat().st_mode & 0o777 == 0o700
     assert not (tmp_path / "ledgers").exists()

@@ -76,13 +76,10 @@ def test_no_review_reaches_a_log(finished, sample):
     assert not any(review[:12] in text for review in sample["text"].head(900))
 
 
-def test_met_targets_and_japanese_change_the_report_but_fit_nothing(project):
-    rules = project.run(language="ja", advice={"overlap": 0.01, "quality": 0.51})
-    page = (project.study / "report.html").read_text(encoding="utf-8")
-    assert re.search("<h1>ε = (1|30) でリリースすると目標を満たします</h1>", page)
-    assert {rule for rule in rules if not rule.startswith("plot_")} <= {
-        *("advice", "provenance", "report", "all")
-    }
+def test_other_targets_and_japanese_change_the_report_but_fit_nothing(project):
+    rules = project.run(flags=["-n"], language="ja", advice={"overlap": 0.01, "quality": 0.51})
+    not_plots = {rule for rule in rules if not rule.startswith("plot_")}
+    assert not_plots == {"advice", "provenance", "report", "all"} < rules
 
 
 def test_snakemakes_own_report_has_captions(project):
@@ -137,11 +134,15 @@ def test_run_study_raises_when_the_study_fails(tmp_path):
         dptext.run_study(tmp_path / "few.csv", out=tmp_path / "out")
 
 
-def test_run_study_takes_a_dataframe(sample, tmp_path, small_config):
-    frame = sample.head(300).rename(columns={"text": "ひとこと"}).drop(columns="label")
+def test_run_study_takes_a_dataframe_and_reports_in_japanese(sample, tmp_path, small_config):
+    config = small_config | {"language": "ja", "advice": {"overlap": 0.01, "quality": 0.51}}
+    frame = sample.head(900).rename(columns={"text": "ひとこと"}).drop(columns="label")
     stars = {1: "low", 2: "low", 3: "low", 4: "high", 5: "high"}
     reading = {"text_column": "ひとこと", "label_column": "rating", "labels": stars}
-    study = dptext.run_study(frame, out=tmp_path, config=small_config, dataset="s3:shop", **reading)
-    assert study == tmp_path / "s3:shop/study" and (study / "report.html").stat().st_size
+    study = dptext.run_study(frame, out=tmp_path, config=config, dataset="s3:shop", **reading)
+    assert study == tmp_path / "s3:shop/study"
+    page = (study / "report.html").read_text(encoding="utf-8")
+    assert re.search("<h1>ε = (1|30) でリリースすると目標を満たします</h1>", page)
+    assert (study.with_name("private") / "frame.parquet").stat().st_mode & 0o077 == 0
     labels = read_csv(study / "corrected/tables/labels.csv").set_index("label")["reviews"]
     assert labels.to_dict() == frame["rating"].astype(int).map(stars).value_counts().to_dict()

@@ -72,8 +72,10 @@ wildcard_constraints:
 
 onstart:
     plainly(lock_working_folder)
-    datasets_in_use = {job.wildcards.get("dataset") for job in workflow.dag.jobs} - {None}
-    plainly(prepare_folders, [RESULTS / dataset for dataset in datasets_in_use])
+    jobs = list(workflow.dag.jobs)
+    datasets = {job.wildcards.get("dataset") for job in jobs} - {None}
+    examples = [Path(job.output[0]).parent for job in jobs if job.rule.name == "example"]
+    plainly(prepare_folders, [RESULTS / dataset for dataset in datasets], examples)
     for each in workflow.rules:
         if each.script:
             step_titles[each.name] = each.docstring.rstrip(".")
@@ -153,7 +155,7 @@ def source_files(wildcards):
 
 def released_file(wildcards):
     is_jalan = workspace.is_jalan(wildcards.dataset)
-    return expand(CORPUS, dataset=wildcards.dataset) if is_jalan else own_file(wildcards)
+    return [CORPUS.as_posix().format(**wildcards)] if is_jalan else own_file(wildcards)
 
 
 def source_hash(wildcards):
@@ -206,9 +208,9 @@ def fit_parts(wildcards):
 
 def figure(method, name, caption, category):
     """A figure as PNG, for `snakemake --report`, and as PDF."""
-    path, labels = STUDY / method / "figures" / name, dict(method=method, figure=name)
-    png = report(f"{path}.png", f"../report/{caption}.rst", category, labels=labels)
-    return [png, f"{path}.pdf"]
+    folder, labels = STUDY / method / "figures", dict(method=method, figure=name)
+    png = report(folder / f"{name}.png", f"../report/{caption}.rst", category, labels=labels)
+    return [png, folder / f"{name}.pdf"]
 
 
 def method_files(dataset, method):
@@ -227,9 +229,9 @@ def method_files(dataset, method):
             figures += ["comparison", "privacy_utility"]
     folder = RESULTS / dataset / "study" / method
     return [
-        f"{folder}/tables/tables.md",
-        *(f"{folder}/tables/{name}.csv" for name in tables),
-        *(f"{folder}/figures/{name}.{ending}" for name in figures for ending in ("png", "pdf")),
+        folder / "tables/tables.md",
+        *(folder / f"tables/{name}.csv" for name in tables),
+        *(folder / f"figures/{name}.{ending}" for name in figures for ending in ("png", "pdf")),
     ]
 
 

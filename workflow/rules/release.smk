@@ -66,7 +66,7 @@ for dataset in workspace.datasets:
     rule:
         """The same as `release`, by the name of its folder."""
         name:
-            str(RESULTS / dataset / "release")
+            (RESULTS / dataset / "release").as_posix()
         input:
             release_receipt(dataset),
 

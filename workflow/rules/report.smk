@@ -5,7 +5,7 @@ rule replication:
     """Set the article's numbers beside the measured ones."""
     input:
         [
-            f"{ARTICLE}/tables/{name}.csv"
+            ARTICLE / f"tables/{name}.csv"
             for name in ("labels", "true_counts", "overlap", "classification")
         ],
     output:
@@ -31,9 +31,7 @@ rule advice:
         draws=PRIVATE / "corrected/draws.parquet",
         truth=CORRECTED / "tables/true_counts.csv",
         trials=rules.parts.output.trials,
-        scores=lambda w: (
-            str(CORRECTED / "tables/classification.csv") if is_labelled(w.dataset) else []
-        ),
+        scores=lambda w: (CORRECTED / "tables/classification.csv" if is_labelled(w.dataset) else []),
     output:
         CORRECTED / "tables/advice.csv",
     log:
