@@ -9,8 +9,8 @@ from dataclasses import replace
 import pandas as pd
 from simulation import DRAWS, Jalan, forecast_of, show
 
+from dptext._plan.forecast import Forecast
 from dptext._privacy.budget import Budget
-from dptext._study.forecast import Forecast
 
 KEYS = {
     "top_words": ["label", "word"],
@@ -45,7 +45,7 @@ def listed_rows(forecast: Forecast, epsilon: float) -> dict[str, float]:
 
 def main(jalan: Jalan) -> None:
     forecast = jalan.forecast((1, 3))
-    show(f"The default parts: means of {DRAWS} draws", means(forecast.trials(DRAWS, 5)))
+    show(f"The default parts: means of {DRAWS} draws", means(forecast.trials(DRAWS)))
     show(
         "Listed rows", pd.DataFrame({epsilon: listed_rows(forecast, epsilon) for epsilon in (1, 3)})
     )
@@ -53,18 +53,18 @@ def main(jalan: Jalan) -> None:
     # Adding up ε gave the classifier 0.3 / 0.95 of it, and half of δ.
     added_up = {1: Budget.within(0.3 / 0.95, 5e-7, selects=False)}
     alone = replace(forecast.recipe, shares={"classifier": 1})
-    trials = Forecast(forecast.corpus, alone, added_up, seed=0).classifier_trials(alone, DRAWS)
+    trials = Forecast(forecast.corpus, alone, added_up, seed=0).model_trials(alone, DRAWS)
     show("The classifier on the share that it had in version 0.1", means(trials))
 
     of_all = jalan.forecast((1, math.inf), classes="all")
     show(
         "--classes all, with the default parts",
-        means(of_all.classifier_trials(of_all.recipe, DRAWS)),
+        means(of_all.model_trials(of_all.recipe, DRAWS)),
     )
 
     few = jalan.reviews.sample(500, random_state=0).reset_index(drop=True)
     aspects = forecast_of(few, (1, 3), {"parts": ["aspects"], "aspects": "hotel"})
-    show("--parts aspects on 500 sentences", means(aspects.trials(DRAWS, 5)))
+    show("--parts aspects on 500 sentences", means(aspects.trials(DRAWS)))
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from measure import dptext as command
 from simulation import forecast_of, made_up, show
 
 import dptext
-from dptext._study.metrics import metrics
+from dptext._measure.metrics import metrics
 from dptext._tables import read_csv
 
 EPSILONS, RELEASES = (1.0, 3.0), 5
@@ -38,7 +38,7 @@ def coverage(folder: Path, kind: str, size: int) -> dict[str, float]:
             }
             scores = dptext.predict(out, unseen["text"])["score"].to_numpy()
             auc = metrics(unseen["label"].eq("positive").to_numpy(), scores)["auc"]
-            values += [(epsilon, *value) for value in [*truth.quality(tables, 5), ("auc", "", auc)]]
+            values += [(epsilon, *value) for value in [*truth.quality(tables), ("auc", "", auc)]]
     measured = pd.DataFrame(values, columns=["epsilon", "measure", "label", "value"])
     both = measured.merge(plan, "left")  # A measure that the plan lacks counts as missed.
     covered = both["value"].round(4).between(both["low"], both["high"])

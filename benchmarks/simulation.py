@@ -11,10 +11,10 @@ import pandas as pd
 
 from dptext._config.loading import load_config
 from dptext._corpus.jalan_labels import build_corpus, fit_labeller, held_apart_sentences
-from dptext._measure.preparation import corpus_of
-from dptext._measure.recipe import budget_of, make_recipe
+from dptext._plan.forecast import Forecast
 from dptext._privacy.budget import Budget
-from dptext._study.forecast import Forecast
+from dptext._release.preparation import corpus_of
+from dptext._release.recipes import budget_of, make_recipe
 from dptext._study.published import REVIEWS
 from dptext._text.extract import feature_blocks
 
@@ -63,7 +63,7 @@ def forecast_of(
 ) -> Forecast:
     config = load_config({"keywords": {"tagger": "dictionary"}, "release": release})
     recipe = make_recipe(config, "reviews", "author" if "author" in reviews else "review")
-    corpus = corpus_of(reviews, recipe, feature_blocks(reviews["text"], recipe.wanted, 1))
+    corpus = corpus_of(reviews, recipe, feature_blocks(reviews["text"], recipe.features, 1))
     budgets = {epsilon: budget_of(config.release, recipe, epsilon) for epsilon in epsilons}
     boosted = {key: Budget(each.rho * boost, each.selection_delta) for key, each in budgets.items()}
     return Forecast(corpus, recipe, boosted, seed=0)

@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from dptext._input.settings import DEFAULT_LABELS
-from dptext._study.metrics import metrics
+from dptext._measure.metrics import metrics
 from dptext._study.models.references import keyword_logistic
 from dptext._study.models.released import count_nb
 from dptext._study.models.split import split_rows

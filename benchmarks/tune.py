@@ -15,12 +15,11 @@ import pandas as pd
 from simulation import Jalan, show
 
 from dptext._measure.embedding import Embedding
-from dptext._measure.parts.classifier import targets_of
+from dptext._parts.classifier import classifier_quality, targets_of
 from dptext._privacy.accountant import sole_allowance
 from dptext._privacy.budget import Budget
 from dptext._privacy.logistic import Schedule, private_logistic
 from dptext._privacy.noise import SeededNoise
-from dptext._study.forecast import classifier_quality
 from dptext._study.published import REVIEWS
 
 EPSILONS = (0.03, 0.1, 0.3, 1, 10)
@@ -48,8 +47,9 @@ def main(folder: Path, names: list[str]) -> None:
         test, train = map(corpus.of_units, np.split(units, [len(units) // 5]))
         features, held_out = (Embedding(side.vector_rows, np.float32) for side in (train, test))
         for name, schedule in candidates(names).items():
-            for wanted, target in (("auc", "positive"), ("macro_f1", None)):
-                recipe = replace(forecast.recipe, target=target)
+            for wanted, classes in (("auc", "two"), ("macro_f1", "all")):
+                settings = forecast.recipe.settings.model_copy(update={"classes": classes})
+                recipe = replace(forecast.recipe, settings=settings)
                 allowances = [sole_allowance(budget, SeededNoise(seed)) for budget in budgets]
                 targets = targets_of(train.labels, recipe)
                 models = private_logistic(features, targets, train.units, allowances, schedule)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pandas as pd
 
 from dptext._config.loading import load_config
-from dptext._study.forecast import plan_table
+from dptext._plan.forecast import plan_table
 from dptext._study.parts import sweep
 from dptext._tables import write_csv, write_parquet
 from dptext._workflow.job import job

@@ -6,7 +6,10 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "src/dptext"
-LAYERS = "_cli _api _workflow _release _ledger _study _audit _pages _measure _text _privacy _input"
+LAYERS = (
+    "_cli _api _workflow _study _plan _release _ledger _config _audit _parts _pages _measure _text "
+    "_privacy _input"
+)
 TEXT_ROOMS = "listing extract features blocks tagging terms article words names tokens"
 NODES = {
     path.relative_to(PACKAGE): list(ast.walk(ast.parse(path.read_bytes())))

@@ -135,7 +135,7 @@ def plan(
 
     Its `attrs` hold the recommended `epsilon`, `parts` and `command`. Nothing is spent.
     """
-    from dptext._study.plan import write_plan
+    from dptext._plan.command import write_plan
 
     layers = [configfile or {}, config or {}]
     return write_plan(file, layers, flags, Path(out), people, available_cores())
@@ -149,7 +149,7 @@ def predict(bundle: PathLike, texts: Iterable[str]) -> pd.DataFrame:
     """
     import pandas as pd
 
-    from dptext._release import classifier
+    from dptext._measure import classifier_file as classifier
 
     table = classifier.predict(Path(bundle), _texts(texts), available_cores())
     return table.set_axis(texts.index) if isinstance(texts, pd.Series) else table

@@ -39,7 +39,7 @@ def follow(tmp_path, monkeypatch):
     (tmp_path / "data").symlink_to(ROOT / "data")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DPTEXT_LEDGER", str(tmp_path / "users-ledger.json"))
-    monkeypatch.setattr("dptext._study.plan._REPETITIONS", (2, 2))
+    monkeypatch.setattr("dptext._plan.command._REPETITIONS", (2, 2))
     for setting in ("handlers", "propagate", "level"):  # which `main` changes
         monkeypatch.setattr(log, setting, getattr(log, setting))
 

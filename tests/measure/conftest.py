@@ -3,9 +3,9 @@ import pytest
 from dptext._config.loading import load_config
 from dptext._input.groupings import parse_groupings
 from dptext._input.reviews import read_reviews
-from dptext._measure.preparation import corpus_of
-from dptext._measure.recipe import budget_of, make_recipe
-from dptext._study.forecast import Forecast
+from dptext._plan.forecast import Forecast
+from dptext._release.preparation import corpus_of
+from dptext._release.recipes import budget_of, make_recipe
 from dptext._text.extract import feature_blocks
 
 
@@ -23,7 +23,7 @@ def forecast_of():
             value_column=config.release.mean and config.release.mean.column,
         ).table
         recipe = make_recipe(config, "d", "author" if "author" in table else "review")
-        corpus = corpus_of(table, recipe, feature_blocks(table["text"], recipe.wanted, 1))
+        corpus = corpus_of(table, recipe, feature_blocks(table["text"], recipe.features, 1))
         return Forecast(
             corpus, recipe, {e: budget_of(config.release, recipe, e) for e in epsilons}, 0
         )

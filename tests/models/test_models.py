@@ -9,7 +9,7 @@ from sklearn import metrics as reference
 
 from dptext import DptextError
 from dptext._measure.embedding import Embedding, dimensions
-from dptext._study.metrics import macro_f1, metrics
+from dptext._measure.metrics import macro_f1, metrics
 from dptext._study.models import corrected
 from dptext._study.models.catalogue import BUILT_IN_NAMES, find_model
 from dptext._study.models.split import Split, split_rows

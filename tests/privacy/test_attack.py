@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dptext._measure.parts import PARTS
+from dptext._parts import PARTS
 from dptext._study.attack.bound import epsilon_lower_bound, mu_lower_bound
 from dptext._study.attack.games import GAMES
 from dptext._study.attack.run import attack
@@ -18,8 +18,7 @@ def verdict(name, trials=6000):
 
 
 def test_every_part_is_attacked():
-    named = {"totals": "label_totals", "groups": "group_totals", "classifier": "vector_logistic"}
-    assert {named.get(part, part) for part in PARTS} <= set(SOUND)
+    assert all(part.games and set(part.games) <= set(SOUND) for part in PARTS.values())
 
 
 @pytest.mark.slow

@@ -7,16 +7,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dptext._config.schema import Mean
 from dptext._input.groupings import Grouping
-from dptext._measure.parts import PARTS, measure
-from dptext._measure.preparation import corpus_of
-from dptext._measure.recipe import Recipe
+from dptext._measure.recipe import Needs, Rating, Recipe
+from dptext._parts import PARTS, measure
+from dptext._parts.classifier import Matrix
 from dptext._privacy.accountant import Accountant, sole_allowance
 from dptext._privacy.budget import Budget
 from dptext._privacy.logistic import private_logistic
 from dptext._privacy.noise import SeededNoise
-from dptext._study.attack.games import Matrix
+from dptext._release.preparation import corpus_of
 from dptext._text.terms.aspects import AspectList
 
 NOUNS, OPINIONS = ["部屋", "風呂", "朝食", "駅", "壁"], ["狭い", "広い", "遠い", "薄い"]
@@ -26,9 +25,13 @@ RECIPE = Recipe(
     dict.fromkeys(PARTS.keys() - {"totals", "classifier"}, 1),
     "author",
     limit=6,
-    aspects=AspectList(("a", "b", "c"), ((), (), ())),
-    groupings=(Grouping("branch", None, ("東", "西", "南")),),
-    mean=Mean(column="rating", bounds=(1, 5)),
+    needs=Needs(
+        words=True,
+        phrases=True,
+        aspects=AspectList(("a", "b", "c"), ((), (), ())),
+        groupings=(Grouping("branch", None, ("東", "西", "南")),),
+        rating=Rating(column="rating", bounds=(1, 5)),
+    ),
 )
 
 

@@ -26,9 +26,9 @@ def run(arguments: Namespace) -> None:
     from dptext._config.flags import config_with_flags
     from dptext._input.fitness import check_fit_for_study, check_japanese
     from dptext._input.reviews import read_reviews
-    from dptext._measure.preparation import read_source
-    from dptext._measure.recipe import budget_of, make_recipe, privacy_unit
-    from dptext._measure.warnings import warn_if_too_small, warn_of_unmatched_groups
+    from dptext._release.preparation import read_source
+    from dptext._release.recipes import budget_of, make_recipe, privacy_unit
+    from dptext._release.warnings import warn_of_parts
 
     flags = given_flags(arguments)
     config, name = (
@@ -49,7 +49,6 @@ def run(arguments: Namespace) -> None:
         config, config.dataset, privacy_unit(config.privacy.unit, "author" in reviews.table)
     )
     epsilon = config.release.epsilon or 1
-    warn_if_too_small(reviews, recipe, budget_of(config.release, recipe, epsilon), epsilon)
-    warn_of_unmatched_groups(reviews, recipe)
+    warn_of_parts(reviews, recipe, budget_of(config.release, recipe, epsilon))
     if arguments.print:
         print_csv(reviews.table.filter(["text", "label", "author"]))

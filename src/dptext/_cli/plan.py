@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from dptext._study.plan import write_plan
+    from dptext._plan.command import write_plan
 
     flags, layers = given_flags(arguments), arguments.configfile
     table = write_plan(

@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from dptext._cli.source import config_of, read_texts
-    from dptext._release import classifier
+    from dptext._measure import classifier_file as classifier
 
     kept = [name for names in arguments.keep or () for name in names.split(",") if name]
     reviews = read_texts(arguments.file, config_of(arguments), kept)

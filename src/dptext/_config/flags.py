@@ -16,7 +16,8 @@ _PLACES = {
     **{keyword: ("release", key) for keyword, key in flag_keys(Release).items()},
     **{keyword: ("keywords", key) for keyword, key in flag_keys(Keywords).items()},
 }
-_ALL_KEYWORDS = (*READING_KEYWORDS, *_PLACES, *flag_keys(Config))
+FLAG_KEYWORDS = (*READING_KEYWORDS, *flag_keys(Release), *flag_keys(Keywords), *flag_keys(Config))
+_ALL_KEYWORDS = (*FLAG_KEYWORDS, *_PLACES)
 
 
 def config_with_flags(

@@ -2,20 +2,21 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
     Field,
     PrivateAttr,
-    ValidationInfo,
+    create_model,
     field_validator,
     model_serializer,
     model_validator,
 )
 
 from dptext._input.settings import InputSettings
+from dptext._parts import OPTIONAL_PARTS
 from dptext._settings import (
     Count,
     Flag,
@@ -170,37 +171,18 @@ class Synthetic(Sweep):
     repetitions: Count
 
 
-class Mean(Settings):
-    column: str
-    bounds: tuple[Number, Number]
-
-    @model_validator(mode="before")
-    @classmethod
-    def _as_typed(cls, entry: Any) -> Any:
-        if not isinstance(entry, str):
-            return entry
-        if not (typed := re.fullmatch(r"(.+)[=＝](.+?)\.\.(.+)", entry)):
-            raise ValueError("name the column and its bounds, as in 'rating=1..5'")
-        return {"column": typed[1].strip(), "bounds": typed.group(2, 3)}
-
-    @field_validator("bounds")
-    @classmethod
-    def _ascending(cls, bounds: tuple[float, float]) -> tuple[float, float]:
-        if not 0 < bounds[1] - bounds[0] < math.inf:
-            raise ValueError("should be [lowest, highest]")
-        return bounds
-
-
-class Shares(Settings):
-    """Every part that `parts` can name."""
-
-    counts: Weight = 0.55
-    phrases: Weight = 0.24
-    pairs: Weight = 0.11
-    aspects: Weight = 0.15
-    mean: Weight = 0.02
-    groups: Weight = 0.5
-    classifier: Weight = 0.1
+# Every part's weight in the budget, and every part's own settings.
+Shares: Any = create_model(
+    "Shares",
+    __base__=Settings,
+    **{part.name: (Weight, part.share) for part in OPTIONAL_PARTS},  # type: ignore[call-overload]
+)
+_PartSettings: Any = create_model(
+    "PartSettings",
+    __base__=tuple(
+        part.settings for part in reversed(OPTIONAL_PARTS) if part.settings is not Settings
+    ),
+)
 
 
 class Spending(Settings):
@@ -243,7 +225,7 @@ class About(Settings):
     )
 
 
-class Content(Settings):
+class Content(_PartSettings):
     """What a release holds."""
 
     parts: Annotated[
@@ -256,39 +238,11 @@ class Content(Settings):
         "terms", description="all of a review's terms, or its top 5 keywords"
     )
     top_k: Annotated[Count, Flag("K")] = Field(20, description="words and phrases for each label")
-    aspects: Annotated[str | None, Flag("X")] = Field(
-        None, description="hotel, product, restaurant, app, workplace, or a YAML file"
-    )
-    groups: Annotated[list[str], Flag("COL=KEYS", name="by", is_repeated=True)] = Field(
-        [],
-        description="such as '店舗=渋谷,新宿' or '投稿日=month:2026-01..2026-12'; may be repeated",
-    )
-    classes: Literal["two", "all"] = Field(
-        "two", description="the target against the rest, or every label"
-    )
-    classifier: Literal["vector_logistic", "count_nb"] = Field(
-        "vector_logistic", description="the model"
-    )
-    mean: Annotated[Mean | None, Flag("COL=LOW..HIGH")] = Field(
-        None, description="a column to average, such as 'rating=1..5'"
-    )
-    synthetic_rows: Annotated[int, Field(ge=0, le=10_000_000)] | None = None
 
-    @field_validator("parts", "groups", mode="before")
+    @field_validator("parts", mode="before")
     @classmethod
-    def _one_text_is_a_list(cls, value: Any, about: ValidationInfo) -> Any:
-        if not isinstance(value, str):
-            return value
-        return re.findall(r"[^,\s]+", value) if about.field_name == "parts" else [value]
-
-    @field_validator("groups", mode="before")
-    @classmethod
-    def _groups_from_a_mapping(cls, groups: Any) -> Any:
-        if not isinstance(groups, Mapping):
-            return groups
-        from dptext._input.groupings import as_typed  # It brings pandas.
-
-        return as_typed(groups)
+    def _as_a_list(cls, parts: Any) -> Any:
+        return re.findall(r"[^,\s]+", parts) if isinstance(parts, str) else parts
 
     @field_validator("parts")
     @classmethod

@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -34,6 +35,8 @@ class Request:
     epsilon: float
     delta: float
     earlier_keys: tuple[RequestKey, ...] = ()  # as older versions would have keyed this request
+    # Whether stored settings ask for the same bundle, though they are not these very settings.
+    means_the_same: Callable[[dict[str, Any]], bool] = lambda settings: False
     unit_column: str | None = None
     other_columns: frozenset[str] = frozenset()  # keys of the file's other headers; never stored
     edition: str | None = None

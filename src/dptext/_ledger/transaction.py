@@ -84,7 +84,7 @@ def publish(
                 return Outcome(
                     replayed=replayed,
                     resumed=not (is_new or replayed),
-                    older=replayed and _key(release) != (request.content, request.settings),
+                    older=replayed and _key(release) in request.earlier_keys,
                     charged=is_new and release.charged,
                     totals=account.totals(release),
                     out=destination.path,
@@ -164,7 +164,13 @@ class _Transaction:
             if (each.epsilon, each.delta, each.edition, each.series) == terms
             and each.state != "failed"
         ]
-        keys = [(request.content, request.settings), *request.earlier_keys]
+        keys = [(request.content, request.settings)]
+        keys += [
+            (request.content, each.settings)
+            for each in alike
+            if request.means_the_same(each.settings)
+        ]
+        keys += request.earlier_keys
         return next((each for key in keys for each in alike if _key(each) == key), None)
 
     def stored_bundle(self, accounts: Accounts, release: ReleaseRecord) -> Bundle | None:

@@ -1,14 +1,12 @@
 """How the ledger recognises a repeated request: by a digest of its data, and by its settings.
 
-Version 2 records only the settings that differ from their defaults, so a setting that is added
-later leaves old keys as they are. When a default changes, keep the old one here, as for version 1.
+A key records only the settings that shape the bundle and differ from their defaults, so a setting
+that is added later leaves old keys as they are. A changed default needs a new version of the key.
 Ledgers store all of this, so the recipes of the digests are fixed.
 """
 
-import hashlib
-import json
-from collections.abc import Iterable, Iterator
-from itertools import product
+from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,28 +14,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dptext._config.loading import load_config
-from dptext._config.schema import Config
+from dptext._config.schema import Config, Keywords, Privacy, Release
+from dptext._digests import digest_of, digest_of_pieces
 from dptext._input.reviews import Reviews
 from dptext._ledger.request import RequestKey
-from dptext._measure.recipe import Recipe, chosen_parts
-from dptext._text.terms.aspects import BUILT_IN
+from dptext._measure.recipe import Recipe
+from dptext._parts import OPTIONAL_PARTS, parts_of
+from dptext._release.first_key import first_settings
+from dptext._text.terms.term_settings import TermSettings
 
 KEY_VERSION = 2
 
 _ROWS_AT_ONCE = 50_000
-_SHARES_1 = {"counts": 0.65, "classifier": 0.3, "mean": 0.05}
-_CHOICES_1 = {
-    *("tagger", "max_per_review", "max_words_per_author", "top_k", "classifier", "mean"),
-    *("synthetic_rows", *(f"share of {part}" for part in _SHARES_1)),
-}
-
-
-def _digest(pieces: Iterable[tuple[object, list]]) -> str:
-    digest = hashlib.sha256()
-    for piece in pieces:
-        digest.update(json.dumps(piece, ensure_ascii=False).encode())
-    return digest.hexdigest()
 
 
 def _pieces(*columns: pd.Series) -> Iterator[tuple[object, list]]:
@@ -47,7 +35,7 @@ def _pieces(*columns: pd.Series) -> Iterator[tuple[object, list]]:
 
 
 def texts_digest(reviews: Reviews) -> str:
-    """It survives re-saving, re-sorting and relabelling."""
+    """A digest of the sorted texts, which re-saving, re-sorting or relabelling does not change."""
     texts = pa.table(reviews.table[["text"]])["text"]
     order = pc.sort_indices(texts).to_numpy().astype(np.int64)
     ends = np.cumsum([len(chunk) for chunk in texts.chunks])
@@ -55,93 +43,108 @@ def texts_digest(reviews: Reviews) -> str:
     def taken(rows: np.ndarray) -> list[str]:
         # Chunk by chunk, since Arrow would first copy all the text into one array.
         ascending = np.sort(rows)
-        parts = np.split(ascending, np.searchsorted(ascending, ends[:-1]))
+        rows_of_chunks = np.split(ascending, np.searchsorted(ascending, ends[:-1]))
         found = [
-            chunk.take(part - (end - len(chunk)))
-            for chunk, part, end in zip(texts.chunks, parts, ends, strict=True)
+            chunk.take(own - (end - len(chunk)))
+            for chunk, own, end in zip(texts.chunks, rows_of_chunks, ends, strict=True)
         ]
         return pa.concat_arrays(found).take(np.searchsorted(ascending, rows)).to_pylist()
 
     starts = range(0, len(order), _ROWS_AT_ONCE)
-    return _digest(("text", taken(order[start : start + _ROWS_AT_ONCE])) for start in starts)
+    return digest_of_pieces(("text", taken(order[at : at + _ROWS_AT_ONCE])) for at in starts)
+
+
+def _content_digests(reviews: Reviews, recipe: Recipe) -> tuple[str, str]:
+    """Digests of the cells that the release reads: today's, and that of version 1."""
+    columns = ["author"] if recipe.by_author else []
+    if recipe.needs.rating:
+        columns.append("value")
+    first = digest_of_pieces(
+        _pieces(*(reviews.table[name] for name in ["text", "label", *columns]))
+    )
+    # Version 2 added the rows that have a value alone, and the groups.
+    tables, further = [reviews.table], []
+    if len(reviews.value_only):
+        tables.append(reviews.value_only)
+        further += [reviews.value_only[name] for name in columns]
+    further += [pd.Series(by.codes(table)) for by in recipe.needs.groupings for table in tables]
+    return digest_of_pieces([(first, []), *_pieces(*further)]) if further else first, first
 
 
 def request_keys(reviews: Reviews, config: Config, recipe: Recipe) -> list[RequestKey]:
-    """Today's key, and then those that earlier versions would have given the same request."""
-    used = ["author"] * recipe.by_author + ["value"] * (recipe.mean is not None)
-    content_1 = _digest(_pieces(*(reviews.table[name] for name in ["text", "label", *used])))
-    tables = [reviews.table, *[reviews.value_only] * bool(len(reviews.value_only))]
-    further = [table[name] for table in tables[1:] for name in used]
-    further += [pd.Series(by.codes(table)) for by in recipe.groupings for table in tables]
-    content = _digest([(content_1, []), *_pieces(*further)]) if further else content_1
-
-    defaults = _choices(load_config())
-    choices = {name: value for name, value in _choices(config).items() if value != defaults[name]}
-    if recipe.rules and "terms" in choices:
-        choices["terms"] = _digest([(recipe.rules.record(), [])])
-    if recipe.aspects and config.release.aspects not in BUILT_IN:
-        choices["aspects"] = _digest([(recipe.aspects.record(), [])])
-    if "parts" in choices:
-        choices["parts"] = chosen_parts(config, config.dataset)
+    """Today's key, and then those that version 1 would have given the same request."""
+    content, first_content = _content_digests(reviews, recipe)
+    used = used_choices(config, recipe)
+    target = used.pop("target", None)
+    choices = {name: value for name, value in used.items() if value != default_choices()[name]}
+    if config.release.parts is not None:
+        choices["parts"] = list(recipe.parts)
     settings = {
         "key_version": KEY_VERSION,
         "unit": recipe.unit,
         "labels": recipe.labels,
-        "target": recipe.target,
+        "target": target,
         "choices": choices,
     }
-    is_old = choices.keys() <= _CHOICES_1
-    earlier = [(content_1, each) for each in _settings_1(config, recipe, choices)] if is_old else []
+    earlier = [(first_content, each) for each in first_settings(config, recipe, choices)]
     if config.release.period_column is None:
         # This matches no request. Its digest tells the ledger if old releases had these authors.
+        rating = recipe.needs.rating
         earlier.append(
-            (
-                content_1,
-                {"labels": recipe.labels, "mean_column": recipe.mean and recipe.mean.column},
-            )
+            (first_content, {"labels": recipe.labels, "mean_column": rating and rating.column})
         )
     return [(content, settings), *earlier]
 
 
-def _choices(config: Config) -> dict[str, Any]:
-    """Every setting that bears on the numbers in a bundle."""
-    release = config.release.model_dump(mode="json")
-    shaping = "parts", "words", "aspects", "groups", "period_column", "top_k", "classes"
-    return {
-        **{name: release[name] for name in (*shaping, "classifier", "mean", "synthetic_rows")},
-        **{f"share of {part}": share for part, share in release["shares"].items()},
-        **config.keywords.model_dump(),
-        **config.privacy.model_dump(exclude={"unit", "delta"}),
-        "terms": config.terms.model_dump(mode="json"),
-    }
+def is_same_request(config: Config, recipe: Recipe, stored: dict[str, Any]) -> bool:
+    """Whether the settings of a stored key ask for this recipe's bundle.
 
-
-def _settings_1(
-    config: Config, recipe: Recipe, choices: dict[str, Any]
-) -> Iterator[dict[str, Any]]:
-    release, per_review = config.release, config.keywords.max_per_review
-    parts = ["counts", *["classifier"] * (release.classifier == "vector_logistic")]
-    parts += ["mean"] * bool(release.mean)
-    # A share at today's default was either left out, or typed with that very value.
-    candidates = (
-        (choices.get(f"share of {part}", _SHARES_1[part]), getattr(release.shares, part))
-        for part in parts
+    They may differ in settings that the release does not use, which older keys recorded too.
+    """
+    if stored.get("key_version") != KEY_VERSION:
+        return False
+    if (stored["unit"], tuple(stored["labels"])) != (recipe.unit, recipe.labels):
+        return False
+    theirs = default_choices() | stored["choices"] | {"target": stored["target"]}
+    settings = Release.model_construct(**theirs)
+    parts = theirs["parts"] or [
+        part.name for part in OPTIONAL_PARTS if not part.lack(settings, recipe.labels)
+    ]
+    return set(parts) == set(recipe.parts) and all(
+        theirs[name] == value for name, value in used_choices(config, recipe).items()
     )
-    for shares in dict.fromkeys(product(*candidates)):
-        yield {
-            "unit": recipe.unit,
-            "labels": recipe.labels,
-            "target": recipe.target,
-            "tagger": recipe.tagger,
-            "max_per_review": per_review,
-            "max_words_per_unit": config.privacy.keywords_per_author
-            if recipe.by_author
-            else per_review,
-            "top_k": release.top_k,
-            "classifier": release.classifier,
-            "mean_column": release.mean and release.mean.column,
-            "mean_bounds": release.mean and release.mean.bounds,
-            "synthetic_rows": release.synthetic_rows,
-            "shares": {part: s / sum(shares) for part, s in zip(parts, shares, strict=True)},
-            "edition": release.edition,
-        }
+
+
+def used_choices(config: Config, recipe: Recipe) -> dict[str, Any]:
+    """Every setting that bears on the numbers of this bundle, given its parts, unit and labels."""
+    choices: dict[str, Any] = {"period_column": config.release.period_column}
+    if recipe.needs.words:
+        choices["words"] = recipe.words
+        if recipe.words == "keywords":
+            choices |= config.keywords.model_dump()
+        else:
+            choices["max_terms_per_unit"] = config.privacy.max_terms_per_unit
+        if recipe.by_author:
+            choices["max_words_per_author"] = config.privacy.max_words_per_author
+    if recipe.rules:
+        is_default = config.terms == TermSettings()
+        choices["terms"] = None if is_default else digest_of(recipe.rules.record())
+    # A share is a weight against the other parts', so it means nothing if there are none.
+    drawing = [name for name in recipe.parts if name in recipe.shares]
+    if len(drawing) > 1:
+        choices |= {f"share of {name}": getattr(config.release.shares, name) for name in drawing}
+    for part in parts_of(recipe):
+        choices |= part.choices(recipe)
+    return choices
+
+
+@cache
+def default_choices() -> dict[str, Any]:
+    """What a key means by leaving a setting out."""
+    return {
+        **Release().model_dump(mode="json"),
+        **{f"share of {part.name}": part.share for part in OPTIONAL_PARTS},
+        **Keywords().model_dump(),
+        **Privacy().model_dump(exclude={"unit", "delta"}),
+        "terms": None,
+    }

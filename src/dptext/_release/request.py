@@ -25,19 +25,19 @@ from dptext._ledger.transaction import (
     series_words,
     validate,
 )
-from dptext._measure import warnings
-from dptext._measure.label import ABOUT, FORMAT_VERSION, privacy_label, spent_alone
-from dptext._measure.preparation import corpus_of, read_source, within_edition
-from dptext._measure.recipe import (
-    Recipe,
+from dptext._measure.recipe import Recipe
+from dptext._progress import log
+from dptext._release import warnings
+from dptext._release.key import is_same_request, request_keys, texts_digest
+from dptext._release.label import ABOUT, FORMAT_VERSION, privacy_label, spent_alone
+from dptext._release.preparation import corpus_of, read_source, within_edition
+from dptext._release.recipes import (
     budget_of,
     check_amounts,
     has_disjoint_editions,
     make_recipe,
     privacy_unit,
 )
-from dptext._progress import log
-from dptext._release.key import request_keys, texts_digest
 from dptext._release.older_words import warn_of_older_words
 from dptext._text.terms.writer import still_allowed
 
@@ -86,6 +86,7 @@ def release_file(
         epsilon=epsilon,
         delta=release.delta,
         earlier_keys=tuple(earlier_keys),
+        means_the_same=partial(is_same_request, config, recipe),
         unit_column=reviews.author_column if unit == "author" else None,
         other_columns=reviews.other_columns,
         edition=release.edition,
@@ -140,13 +141,7 @@ def _check_and_warn(reviews: Reviews, recipe: Recipe, config: Config, epsilon: f
     if budget.rho * min(recipe.shares.values()) < _SMALLEST_RHO:
         raise DptextError("ε is too small to divide as release.shares asks. Nothing was spent.")
     warnings.warn_of_weak_protection(reviews, recipe, epsilon, release.delta)
-    warnings.warn_if_too_small(reviews, recipe, budget, epsilon)
-    warnings.warn_of_a_tight_limit(recipe)
-    warnings.warn_of_unmatched_groups(reviews, recipe)
-    warnings.warn_of_unused_settings(release, recipe)
-    rules = recipe.rules if (recipe.classifier, recipe.words) == ("count_nb", "terms") else None
-    if rules and (rules.keep_together or rules.synonyms):
-        log.warning("Warning: classifier.json will show terms.keep_together and terms.synonyms.")
+    warnings.warn_of_parts(reviews, recipe, budget)
     if release.period_column:
         log.info("Reviews in %s: %d", release.edition, len(reviews.table))
     if release.series and not has_disjoint_editions(release, recipe.unit):
@@ -162,17 +157,19 @@ def _prepare(
 ) -> Callable[[Totals | None], dict[str, bytes]]:
     """Do the slow work that draws no noise. Calling the result spends the budget."""
     # A repeated request needs none of these.
-    from dptext._measure.parts import measure
+    from dptext._parts import measure
     from dptext._privacy.accountant import Accountant
     from dptext._privacy.noise import SecureNoise
     from dptext._release.bundle import bundle_files
+    from dptext._release.rehearsal import rehearse
     from dptext._text.extract import feature_blocks
 
     release = config.release
     assert release.epsilon is not None
     budget = budget_of(release, recipe, release.epsilon)
+    rehearse(recipe, budget)
     # Taken out of the table, so that the text is freed once it is tagged.
-    features = feature_blocks(reviews.table.pop("text"), recipe.wanted, workers, tokens)
+    features = feature_blocks(reviews.table.pop("text"), recipe.features, workers, tokens)
     corpus = corpus_of(reviews.table, recipe, features, reviews.value_only)
     if release.period_column is None:  # A period's edition is due whatever the period holds.
         corpus.check_vocabulary()
@@ -186,7 +183,7 @@ def _prepare(
         found = measure(corpus, recipe, accountant)
         label = privacy_label(found, accountant, recipe, release, spent, unit_column, number)
         shown = {"example": totals is None, "language": config.language}
-        return bundle_files(found, label | shown, recipe, config)
+        return bundle_files(found, label | shown, recipe)
 
     return draw
 

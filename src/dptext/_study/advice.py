@@ -7,9 +7,7 @@ import numpy as np
 import pandas as pd
 
 from dptext._config.schema import Advice
-
-# Parts that the config sets no target for must be this near the truth, if there are no words.
-_LARGEST_RELATIVE_ERROR = 0.15
+from dptext._plan.advice import release_advice
 
 
 def _smallest(met: pd.Series, values: pd.Series, reliability: float) -> dict[str, float]:
@@ -72,36 +70,3 @@ def advice_table(
         {"part": "release", "subject": release_classifier, **release_advice(trials, advice)}
     )
     return pd.DataFrame(lines)
-
-
-def release_advice(
-    trials: pd.DataFrame, advice: Advice, classifier: bool = True
-) -> dict[str, float]:
-    """The smallest ε from which on simulated releases meet every target often enough."""
-    worst = trials.groupby(["measure", "epsilon", "repetition"])["value"]
-    lowest, highest, measured = worst.min(), worst.max(), set(trials["measure"])
-    targets = {"target_overlap": advice.overlap} | (
-        {advice.metric: advice.quality} if classifier else {}
-    )
-    met = [lowest[name] >= target - 1e-9 for name, target in targets.items() if name in measured]
-    if "words" not in measured and "relative_error" in measured:
-        met.append(highest["relative_error"] <= _LARGEST_RELATIVE_ERROR)
-    if not met:
-        return {"epsilon": math.nan, "share_met": math.nan}
-    share = pd.concat([each.groupby("epsilon").mean() for each in met], axis=1).min(axis=1)
-    # A small ε can pass by luck, but hardly together with every larger one.
-    enough = share.index[share[::-1].cummin()[::-1] >= advice.reliability - 1e-9]
-    return {
-        "epsilon": enough.min(),
-        "share_met": share[enough.min()] if len(enough) else share.max(),
-    }
-
-
-def parts_not_worth_it(trials: pd.DataFrame) -> set[str]:
-    """The parts that give next to nothing in these trials, which are of one ε."""
-    means = trials.groupby(["measure", "label"])["value"].mean()
-    sums, errors = means.groupby("measure").sum(), means.get("relative_error", {})
-    weak = {part for part, error in errors.items() if error > 3 * _LARGEST_RELATIVE_ERROR}
-    least = {"phrases": ("phrases", 2), "pairs": ("pair_overlap", 0.2), "classifier": ("auc", 0.65)}
-    weak |= {part for part, (name, enough) in least.items() if sums.get(name, enough) < enough}
-    return weak | ({"counts", "phrases", "pairs"} if sums.get("words", 3) < 3 else set())

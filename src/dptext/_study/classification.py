@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from dptext._errors import DptextError
+from dptext._measure.metrics import metrics
 from dptext._progress import progress
 from dptext._seeds import derive_seed
 from dptext._study.cells import CellStore
-from dptext._study.metrics import metrics
 from dptext._study.models.split import Fit, Split, split_rows
 from dptext._study.rows import Rows
 

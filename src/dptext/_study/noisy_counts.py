@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from dptext._measure.parts.counts import top_words
+from dptext._parts.counts import top_words
 from dptext._privacy.article import noisy_counts
 from dptext._privacy.budget import Budget
 from dptext._privacy.noise import GaussianNoise, PyDPNoise, SecureNoise, SeededNoise

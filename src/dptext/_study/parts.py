@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from dptext._config.schema import Config
-from dptext._measure.preparation import corpus_of
-from dptext._measure.recipe import budget_of, make_recipe, privacy_unit
-from dptext._study.forecast import Forecast
+from dptext._plan.forecast import Forecast
+from dptext._release.preparation import corpus_of
+from dptext._release.recipes import budget_of, make_recipe, privacy_unit
 from dptext._text.extract import feature_blocks
 
 
@@ -18,15 +18,19 @@ def sweep(reviews: pd.DataFrame, tokens: Path, config: Config) -> tuple[pd.DataF
     The study reads no groups and no ratings. If the release has them, their shares go unspent.
     """
     unit = privacy_unit(config.privacy.unit, "author" in reviews)
-    recipe = replace(make_recipe(config, config.dataset, unit), groupings=(), mean=None)
-    corpus = corpus_of(reviews, recipe, feature_blocks(reviews["text"], recipe.wanted, 1, tokens))
+    recipe = make_recipe(config, config.dataset, unit)
+    recipe = replace(recipe, needs=replace(recipe.needs, groupings=(), rating=None))
+    corpus = corpus_of(reviews, recipe, feature_blocks(reviews["text"], recipe.features, 1, tokens))
     budgets = {
         epsilon: budget_of(config.release, recipe, epsilon) for epsilon in config.counts.grid()
     }
-    forecast = Forecast(corpus, recipe, budgets, config.seed, leaving=("groups", "mean"))
-    trials = forecast.trials(config.counts.repetitions, config.advice.top_k)
-    if recipe.classifier and recipe.target and len(recipe.labels) > 2:
-        of_all = forecast.classifier_trials(replace(recipe, target=None), config.counts.repetitions)
+    forecast = Forecast(
+        corpus, recipe, budgets, config.seed, ("groups", "mean"), config.advice.top_k
+    )
+    trials = forecast.trials(config.counts.repetitions)
+    if config.release.classes == "two" and len(recipe.labels) > 2:
+        every_label = replace(recipe, settings=config.release.model_copy(update={"classes": "all"}))
+        of_all = forecast.model_trials(every_label, config.counts.repetitions)
         trials = pd.concat([trials, of_all[of_all["measure"] == "macro_f1"]], ignore_index=True)
 
     columns = ["label", "epsilon", "rank", "word", "count"]

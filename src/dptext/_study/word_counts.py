@@ -1,8 +1,8 @@
 """The release's part `counts` on the study's rows, with a whole budget to itself."""
 
 from dptext._measure.findings import Findings
-from dptext._measure.parts.counts import measure_words
 from dptext._measure.recipe import Recipe
+from dptext._parts.counts import measure_words
 from dptext._privacy.accountant import sole_allowance
 from dptext._privacy.budget import Budget
 from dptext._privacy.noise import GaussianNoise

@@ -7,13 +7,14 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from dptext._measure.games import Game
 from dptext._privacy.accountant import Accountant
 from dptext._privacy.budget import Budget, epsilon_of
 from dptext._privacy.noise import SeededNoise
 from dptext._progress import progress
 from dptext._seeds import derive_seed
 from dptext._study.attack.bound import CONFIDENCE, epsilon_lower_bound, mu_lower_bound
-from dptext._study.attack.games import GAMES, Game
+from dptext._study.attack.games import GAMES
 
 
 class ScaledNoise(SeededNoise):

@@ -13,10 +13,10 @@ import pyarrow as pa
 from dptext._audit.auditor import Auditor, Effort
 from dptext._errors import DptextError
 from dptext._measure.corpus import Corpus, coded
-from dptext._measure.parts import measure
 from dptext._measure.recipe import Recipe
 from dptext._measure.synthetic.generator import generator_of
 from dptext._pages.wording import Language
+from dptext._parts import measure
 from dptext._privacy.accountant import Accountant
 from dptext._privacy.budget import Budget
 from dptext._privacy.noise import SeededNoise

@@ -1,23 +1,23 @@
 """The privacy label, privacy.json, written from the accountant's record of what was drawn."""
 
-import math
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
-from dptext._config.schema import Release
+from dptext._config.schema import About, Release
 from dptext._measure.findings import Findings
-from dptext._measure.parts import PARTS
-from dptext._measure.recipe import Recipe, has_disjoint_editions
+from dptext._measure.recipe import Recipe
+from dptext._parts import PARTS, parts_of
 from dptext._privacy.accountant import SENSITIVITY, Accountant
-from dptext._privacy.budget import epsilon_of
+from dptext._release.recipes import has_disjoint_editions
 from dptext._text.tokens.vectors import vectors_id
 
-FORMAT_VERSION = 2
-ABOUT = ("publisher", "purpose", "contact", "settings_chosen")
+FORMAT_VERSION = 3
+ABOUT = tuple(About.model_fields)
 
 
-def _split(accountant: Accountant, conversion_delta: float) -> dict[str, Any]:
+def _split(accountant: Accountant) -> dict[str, Any]:
+    """For each part that drew noise: how, its ρ, and the scale of every draw."""
     split = {}
     for part in dict.fromkeys(charge.part for charge in accountant.charges):
         spent = accountant.spent(part)
@@ -26,9 +26,7 @@ def _split(accountant: Accountant, conversion_delta: float) -> dict[str, Any]:
             if charge.part == part and charge.rho:
                 scales.setdefault(charge.statistic, []).append(charge.scale)
         split[part] = {
-            "epsilon": epsilon_of(spent.rho, conversion_delta),
-            "delta": conversion_delta + spent.selection_delta,
-            "mechanism": PARTS[part].MECHANISM,
+            "mechanism": PARTS[part].mechanism.en,
             "rho": spent.rho,
             "share": spent.rho / accountant.budget.rho,
             "noise_scales": scales,
@@ -59,22 +57,17 @@ def privacy_label(
     unit_column: str | None,
     edition_number: int | None,
 ) -> dict[str, Any]:
-    spent, has_words = accountant.spent(), "counts" in recipe.shares
+    spent, needs = accountant.spent(), recipe.needs
     if spent.rho > accountant.budget.rho:
         raise RuntimeError("the parts drew less noise than the budget needs")
-    sets_aside = has_words or release.series is not None
-    conversion_delta = release.delta / 2 if sets_aside else release.delta
-    free = ["synthetic.csv"] * (release.synthetic_rows != 0) + ["distinctive_words.csv"]
-    free += ["classifier.json"] * (recipe.classifier == "count_nb")
-    listed = set(found.tables["top_words"]["label"]) if has_words else set(recipe.labels)
+    conversion_delta = release.delta / 2 if accountant.budget.selection_delta else release.delta
     series = release.series and {
         "name": release.series,
         "editions": release.editions,
         "number": edition_number,
         "disjoint": has_disjoint_editions(release, recipe.unit),
     }
-    classes = [recipe.target] if recipe.target else recipe.labels
-    return {
+    label: dict[str, Any] = {
         "format_version": FORMAT_VERSION,
         "dptext_version": version("dptext"),
         "edition": release.edition,
@@ -93,27 +86,19 @@ def privacy_label(
             "selection_delta": spent.selection_delta,
             "conversion_delta": conversion_delta,
             "l2_sensitivity": SENSITIVITY,
-            "note": "The parts' rho add up. A part's epsilon and delta are what it would cost "
-            "alone, and these do not add up to the whole.",
         },
-        "split": _split(accountant, conversion_delta),
-        "derived_from_counts": free if has_words else [],
+        "split": _split(accountant),
         "noise": "OpenDP's secure samplers",
-        "classifier": recipe.classifier
-        and {"model": recipe.classifier, "classes": list(classes), "target": recipe.target},
         "contribution_bounds": {
-            "keywords_per_review": recipe.max_per_review
-            if recipe.words == "keywords"
-            else recipe.limit,
             "word_label_pairs_per_unit": recipe.limit,
             "count_per_pair": 1,
             "weight_per_unit": 1,
-            "value_bounds": recipe.mean and recipe.mean.bounds,
+            "value_bounds": needs.rating and needs.rating.bounds,
         },
         "treated_as_public": {
             "labels": recipe.labels,
             "target_label": recipe.target,
-            "mean_column": recipe.mean and recipe.mean.column,
+            "mean_column": needs.rating and needs.rating.column,
             "whether_there_is_an_author_column": True,
             "language_model_and_vectors": vectors_id(),
             "dictionary": f"sudachidict-core-{version('sudachidict-core')}",
@@ -122,11 +107,18 @@ def privacy_label(
             # Only their sizes: a list may hold the very names that it is meant to keep out.
             "term_list_sizes": recipe.rules
             and {name: len(entries) for name, entries in recipe.rules.record().items()},
-            "aspects": recipe.aspects and recipe.aspects.names,
-            "groups": [asdict(grouping) for grouping in recipe.groupings],
+            "aspects": needs.aspects and needs.aspects.names,
+            "groups": [asdict(grouping) for grouping in needs.groupings],
             "period_column": release.period_column,
         },
-        "selection_threshold": math.ceil(found.words.threshold) if has_words else None,
-        "labels_without_words": [label for label in recipe.labels if label not in listed],
         "total_spent": total_spent,
+        # Readers can count on these keys, though only a part can fill them.
+        "derived_from_counts": [],
+        "classifier": None,
+        "selection_threshold": None,
+        "labels_without_words": [],
     }
+    for part in parts_of(recipe):
+        for key, entry in part.label_entries(found, recipe).items():
+            label[key] = [*label.get(key, ()), *entry] if isinstance(entry, list) else entry
+    return label

@@ -1,7 +1,6 @@
 """classifier.json: writing it, and applying it to new reviews.
 
-Version 1 holds two classes, on vectors or keywords. Version 2 adds terms and more classes. A model
-that fits version 1 is written as that, so that older installations can apply it.
+Version 1 held two classes, on vectors or keywords. Version 2 adds terms and more classes.
 """
 
 from collections.abc import Sequence
@@ -17,9 +16,8 @@ from scipy.special import softmax
 from dptext._errors import DptextError
 from dptext._measure import embedding
 from dptext._measure.corpus import Corpus, coded
-from dptext._measure.findings import Findings
-from dptext._measure.naive_bayes import naive_bayes
 from dptext._measure.recipe import Recipe
+from dptext._privacy.logistic import Linear
 from dptext._progress import log
 from dptext._text.extract import feature_blocks
 from dptext._text.features import REVISION, FeatureSpec
@@ -52,26 +50,25 @@ def _features(model: str, uses_terms: bool) -> str:
     return f"terms-{REVISION}" if uses_terms else f"keywords-{REVISION}"
 
 
-def classifier_record(found: Findings, recipe: Recipe) -> dict[str, Any]:
-    assert recipe.classifier
-    counts_words, target = recipe.classifier == "count_nb", recipe.target
-    uses_terms = counts_words and recipe.words == "terms"
-    code = recipe.labels.index(target) if target else None
-    model = naive_bayes(found, code) if counts_words else found.classifier
+def classifier_record(
+    name: str, model: Linear, words: list[str], target: str | None, recipe: Recipe
+) -> dict[str, Any]:
+    """The content of classifier.json. `words` are count_nb's; without a `target`, all labels."""
+    uses_terms = name == "count_nb" and recipe.words == "terms"
     others = [label for label in recipe.labels if label != target]
     # Stop words may be names to keep out. They have no weight, so the model can do without them.
     rules = recipe.rules and replace(recipe.rules, stop_words=())
     record = {
-        "format_version": 1 if target and not uses_terms else 2,
-        "model": recipe.classifier,
+        "format_version": 2,
+        "model": name,
         "target": target,
         "otherwise": target and (others[0] if len(others) == 1 else f"not {target}"),
         **({} if target else {"classes": recipe.labels}),
         "tagger": recipe.tagger,
         "max_per_review": recipe.max_per_review,
-        "features": _features(recipe.classifier, uses_terms),
+        "features": _features(name, uses_terms),
         **({"term_rules": rules.record()} if uses_terms and rules else {}),
-        "words": found.words.words if counts_words else [],
+        "words": words,
     }
     outputs = 0 if target else slice(None)
     return record | {

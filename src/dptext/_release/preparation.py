@@ -12,19 +12,19 @@ import pyarrow as pa
 from dptext._config.schema import Config
 from dptext._errors import DptextError
 from dptext._input.fitness import check_japanese
-from dptext._input.groupings import parse_groupings
 from dptext._input.periods import period_kind, periods_of
 from dptext._input.reviews import Reviews, read_reviews
 from dptext._input.table import Source
 from dptext._measure.corpus import Corpus, Ratings, coded
-from dptext._measure.recipe import Recipe, chosen_parts
+from dptext._measure.recipe import Recipe
+from dptext._release.recipes import needs_of
 
 _FINEST_FIRST = ("week", "month", "quarter", "year")
 
 
 def _check_shown_text(dataset: str, config: Config) -> None:
     """Typed bytes that are not UTF-8 would fail when the bundle is written, after the spend."""
-    shown = config.release.model_dump(exclude={"ledger", "aspects"})
+    shown = config.release.model_dump(exclude={"ledger"})
     shown["labels"] = config.dataset_settings(dataset).labels
     for name, value in shown.items():
         try:
@@ -39,8 +39,8 @@ def _check_shown_text(dataset: str, config: Config) -> None:
 def read_source(source: Source, dataset: str, config: Config) -> Reviews:
     """All the reviews, with the columns that the release's parts need."""
     _check_shown_text(dataset, config)
-    release, parts = config.release, chosen_parts(config, dataset)
-    groupings = parse_groupings(release.groups) if "groups" in parts else ()
+    release, needs = config.release, needs_of(config, dataset)
+    groupings = needs.groupings
     periods = [(each.column, each.period) for each in groupings if each.period]
     if release.period_column:
         if release.edition is None:
@@ -49,7 +49,7 @@ def read_source(source: Source, dataset: str, config: Config) -> Reviews:
     reviews = read_reviews(
         source,
         config.dataset_settings(dataset),
-        value_column=release.mean.column if release.mean and "mean" in parts else None,
+        value_column=needs.rating.column if needs.rating else None,
         group_columns=[each.column for each in groupings if not each.period],
         date_columns=dict(sorted(periods, key=lambda each: -_FINEST_FIRST.index(each[1]))),
     )
@@ -78,22 +78,22 @@ def corpus_of(
     features: Iterable[pa.Table],
     value_only: pd.DataFrame | None = None,
 ) -> Corpus:
-    """`features` are the blocks that `recipe.wanted` gives for the texts."""
+    """`features` are the blocks that `recipe.features` gives for the texts."""
     n = len(table)
     every = table.drop(columns="text", errors="ignore")
-    if recipe.mean and value_only is not None and len(value_only):
+    if recipe.needs.rating and value_only is not None and len(value_only):
         every = pd.concat([every, value_only[every.columns]], ignore_index=True)
     units = every["author"].factorize()[0] if recipe.by_author else np.arange(len(every))
-    groups = [grouping.codes(every) for grouping in recipe.groupings]
+    groups = [grouping.codes(every) for grouping in recipe.needs.groupings]
     ratings = None
-    if recipe.mean:
+    if recipe.needs.rating:
         rated = np.flatnonzero(every["value"].notna())
         ratings = Ratings(
             every["value"].to_numpy()[rated], units[rated], [of[rated] for of in groups]
         )
     labels = pd.Index(recipe.labels).get_indexer(table["label"])
     # The empty block gives a period without reviews its columns.
-    blocks = chain([recipe.wanted.schema.empty_table()], features)
+    blocks = chain([recipe.features.schema.empty_table()], features)
     vocabulary, lists, vector_rows = coded(blocks, recipe.word_column)
     return Corpus(
         labels,

@@ -1,0 +1,103 @@
+"""Aspects (coding rules). Their word lists are public, so they need no threshold."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+from scipy import sparse
+
+from dptext._digests import digest_of
+from dptext._measure.corpus import Corpus, UnitBlock
+from dptext._measure.findings import Findings
+from dptext._measure.games import (
+    WORDS_OF_A_UNIT,
+    Game,
+    Run,
+    given_words,
+    planted_corpus,
+    whole_allowance,
+)
+from dptext._measure.recipe import Needs, Recipe
+from dptext._measure.scoring import Measure, Score, Tables, Truth, count_errors
+from dptext._pages.wording import Text
+from dptext._parts.base import Part
+from dptext._privacy.accountant import Accountant, Allowance
+from dptext._privacy.budget import Budget
+from dptext._privacy.counts import private_counts
+from dptext._settings import Flag, Settings
+from dptext._text.terms.aspects import BUILT_IN, AspectList, load_aspects
+
+_TYPICAL_SHARE = 0.3
+
+
+def _aspects_game(planted: np.ndarray, _: Budget) -> Run:
+    """Each unit mentions several aspects of its own, again and again."""
+    own = np.arange(len(planted) * WORDS_OF_A_UNIT).reshape(len(planted), -1)
+    corpus = planted_corpus(planted, lambda unit: [{"aspects": own[unit].tolist()}] * 3)
+    aspects = AspectList(tuple(map(str, own.flat)), ((),) * own.size)
+    recipe = Recipe(("all",), {}, needs=Needs(aspects=aspects))
+
+    def run(accountant: Accountant) -> np.ndarray:
+        found = given_words([])
+        PART.measure(corpus, recipe, whole_allowance(accountant), found)
+        return found.tables["aspects"]["count"].to_numpy().reshape(own.shape)
+
+    return run
+
+
+class AspectsSettings(Settings):
+    aspects: Annotated[str | dict[str, list[str]] | None, Flag("X")] = Field(
+        None, description=f"{', '.join(BUILT_IN)}, or a YAML file of `aspect: [words]`"
+    )
+
+
+class AspectsPart(Part):
+    name = "aspects"
+    title = Text.of("part.aspects.title")
+    mechanism = Text.of("part.aspects.mechanism")
+    share = 0.15
+    settings = AspectsSettings
+    measures = {"aspect_error": Measure("error", "error of an aspect")}
+    games = {"aspects": Game(_aspects_game, "counts")}
+
+    def lack(self, settings: Any, labels: Sequence[str]) -> str | None:
+        return None if settings.aspects else "word lists: give --aspects (config: release.aspects)"
+
+    def needs(self, settings: Any) -> Needs:
+        return Needs(aspects=load_aspects(settings.aspects))
+
+    def choices(self, recipe: Recipe) -> dict[str, Any]:
+        """A user's list counts by its words, wherever they are kept."""
+        assert recipe.needs.aspects
+        named = recipe.settings.aspects
+        return {"aspects": named if named in BUILT_IN else digest_of(recipe.needs.aspects.record())}
+
+    def measure(
+        self, corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings
+    ) -> None:
+        assert recipe.needs.aspects
+        names, n_labels = recipe.needs.aspects.names, len(recipe.labels)
+
+        @corpus.remembering("aspects")
+        def cells_of(block: UnitBlock) -> sparse.csr_array:
+            at, aspect = corpus.lists["aspects"].entries(block.rows)
+            cells = aspect.astype(int) * n_labels + corpus.labels[block.rows][at]
+            return block.uses(at, cells, len(names) * n_labels) > 0
+
+        typical = _TYPICAL_SHARE * found.writers.values
+        counts = private_counts(
+            corpus.blocks, cells_of, typical, allowance, len(names) * n_labels, recipe.by_author
+        )
+        labels, aspects = np.indices((n_labels, len(names))).reshape(2, -1)
+        cells = {"label": np.array(recipe.labels)[labels], "aspect": np.array(names)[aspects]}
+        found.tables["aspects"] = pd.DataFrame(cells | counts[aspects, labels].columns())
+
+    def score(self, released: Tables, truth: Truth) -> Iterator[Score]:
+        yield from super().score(released, truth)
+        errors = count_errors(released["aspects"], truth.tables["aspects"])
+        yield Score("aspect_error", "", errors.mean())
+
+
+PART = AspectsPart()

@@ -1,0 +1,241 @@
+"""Words: which may be named, and how many units use each under each label."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+from pandas.util import hash_array
+from pydantic import Field
+from scipy import sparse
+from scipy.special import ndtri
+
+from dptext._input.reviews import Reviews
+from dptext._measure.corpus import Corpus, UnitBlock
+from dptext._measure.distinctive import distinctive_words
+from dptext._measure.findings import Findings, WordCounts, largest
+from dptext._measure.games import (
+    LIMIT,
+    Game,
+    Run,
+    is_among,
+    own_words,
+    planted_corpus,
+    whole_allowance,
+)
+from dptext._measure.recipe import Needs, Recipe
+from dptext._measure.scoring import (
+    Measure,
+    Rankings,
+    Score,
+    Tables,
+    Truth,
+    rankings,
+    share_found,
+    summed,
+)
+from dptext._measure.synthetic.generator import generator_of
+from dptext._pages.wording import Text
+from dptext._parts import totals
+from dptext._parts.base import Part
+from dptext._privacy.accountant import Accountant, Allowance
+from dptext._privacy.budget import Budget
+from dptext._privacy.contributions import most_used
+from dptext._privacy.counts import private_counts
+from dptext._privacy.selection import last_threshold, select
+from dptext._settings import Settings
+from dptext._tables import csv_bytes
+from dptext._text.terms.terms import part_of_speech
+
+_TOTALS, _SELECTION, _COUNTS = 0.03, 0.52, 0.45
+_TYPICAL_SHARE = 0.03  # of a label's units, who use a word near the end of its list
+# Even the commonest words are used by about one unit in this many, with the weight of the rest.
+_UNITS_PER_COMMON_WORD = 12
+_ROOMY_LIMIT = 50
+
+
+def units_needed(recipe: Recipe, budget: Budget) -> float:
+    """About how many units a word needs to be selected. It is known before any data is read."""
+    rho = budget.rho * recipe.shares["counts"] * _SELECTION
+    return last_threshold(Budget(rho, budget.selection_delta), recipe.limit)
+
+
+def measure_words(corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings) -> None:
+    for_totals, for_selection, for_counts = allowance.split(_TOTALS, _SELECTION, _COUNTS)
+    totals.draw(corpus, recipe, for_totals, found)
+    is_new = corpus.places_among(recipe.known_words) < 0
+    selected, threshold = select(corpus.word_sets, is_new, corpus.limit, for_selection)
+    words = sorted(recipe.known_words.union(corpus.vocabulary[selected]))
+
+    codes, n_labels = corpus.codes_of(words), len(recipe.labels)
+    hashes = hash_array(np.arange(len(words) * n_labels))
+
+    # A known word that nobody used has the code -1, and so the spare cells at the end.
+    cells = (codes[:, None] * n_labels + np.arange(n_labels)).ravel()
+
+    @corpus.remembering("words")
+    def uses_of(block: UnitBlock) -> sparse.csr_array:
+        at, used = corpus.lists["words"].entries(block.rows)
+        own = used * n_labels + corpus.labels[block.rows][at]
+        return block.uses(at, own, (len(corpus.vocabulary) + 1) * n_labels)
+
+    def cells_of(block: UnitBlock) -> sparse.csr_array:
+        return most_used(uses_of(block)[:, cells], corpus.limit, hashes)
+
+    typical = _TYPICAL_SHARE * found.writers.values
+    counts = private_counts(
+        corpus.blocks, cells_of, typical, for_counts, corpus.limit, recipe.by_author
+    )
+    found.words = WordCounts(words, counts, threshold)
+
+
+def top_words(found: Findings, recipe: Recipe) -> pd.DataFrame:
+    """A word is listed where its count stands clear of the noise, and under its likeliest label."""
+    words, counts = found.words.words, found.words.counts
+    floors = -ndtri(min(0.01, 1 / max(len(words), 1))) * counts.scales
+    weights = np.sqrt(np.maximum(found.writers.values, 1))
+    # Passing selection shows that a word is in use under some label. One known before may not be.
+    is_known = np.array([word in recipe.known_words for word in words], bool)
+    tables = []
+    for code, label in enumerate(recipe.labels):
+        rivals = np.delete(counts.values * weights, code, axis=1).max(axis=1, initial=0)
+        rivals[is_known] = np.inf
+        cuts = np.minimum(floors[:, code], rivals / weights[code])
+        listed, columns = largest(counts[:, code], cuts, recipe.top_k)
+        shown = [words[place] for place in listed]
+        kinds = list(map(part_of_speech, shown))
+        tables.append(
+            pd.DataFrame({"label": label, "word": shown, **columns, "part_of_speech": kinds})
+        )
+    text = dict.fromkeys(["label", "word", "part_of_speech"], "str")
+    return pd.concat(tables, ignore_index=True).astype(text)
+
+
+def _true_words(truth: Truth) -> Rankings:
+    return rankings(truth.tables["top_words"], ["word"])
+
+
+def _words_found(corpus: Corpus, recipe: Recipe, accountant: Accountant) -> Findings:
+    found = Findings()
+    measure_words(corpus, recipe, whole_allowance(accountant), found)
+    return found
+
+
+def count_own_words(planted: np.ndarray, reviews: int = 1) -> Callable[[Accountant], Findings]:
+    """For games: counts public words, of which each planted unit uses some of its own."""
+    corpus = planted_corpus(planted, lambda unit: [{"words": own_words(unit)}] * reviews)
+    known = frozenset(word for unit in range(len(planted)) for word in own_words(unit))
+    return partial(_words_found, corpus, Recipe(("target", "rest"), {}, known_words=known))
+
+
+def counts_game(planted: np.ndarray, _: Budget, reviews: int = 1) -> Run:
+    count = count_own_words(planted, reviews)
+    return lambda accountant: count(accountant).words.counts.values[:, 0].reshape(len(planted), -1)
+
+
+def _vocabulary_game(planted: np.ndarray, budget: Budget, at_threshold: bool = False) -> Run:
+    """The unit's word is new, or else just common enough for one unit to tip it in."""
+    others = round(last_threshold(budget, LIMIT)) if at_threshold else 0
+    users = np.column_stack([planted, np.ones((len(planted), others), bool)]).ravel()
+    words = [own_words(unit)[0] for unit in range(len(planted))]
+    corpus = planted_corpus(users, lambda user: [{"words": [words[user // (others + 1)]]}])
+    recipe = Recipe(("all",), {})
+    return lambda accountant: is_among(words, _words_found(corpus, recipe, accountant).words.words)
+
+
+class CountsSettings(Settings):
+    # Rows of synthetic.csv. None: the sum of the noisy label totals. 0: no such file.
+    synthetic_rows: Annotated[int, Field(ge=0, le=10_000_000)] | None = None
+
+
+class CountsPart(Part):
+    name = "counts"
+    title = Text.of("part.counts.title")
+    mechanism = Text.of("part.counts.mechanism")
+    share = 0.55
+    settings = CountsSettings
+    draws_totals = True
+    measures = {
+        "words": Measure("count", "words listed"),
+        "target_overlap": Measure("share"),
+        "word_overlap": Measure("share", "true top words found"),
+    }
+    games = {
+        "counts": Game(counts_game, "counts"),
+        "counts_per_author": Game(partial(counts_game, reviews=10), "counts"),
+        "vocabulary": Game(_vocabulary_game, None),
+        "vocabulary_at_threshold": Game(
+            partial(_vocabulary_game, at_threshold=True), "selection", units=500
+        ),
+    }
+
+    def needs(self, settings: Any) -> Needs:
+        return Needs(words=True, selection=True)
+
+    def cautions(self, reviews: Reviews, recipe: Recipe, budget: Budget | None) -> Iterator[str]:
+        if budget and not recipe.known_words:
+            needed, units = units_needed(recipe, budget), recipe.count_units(reviews.table)
+            if units < _UNITS_PER_COMMON_WORD * needed:
+                yield (
+                    f"the data is too small to give more than a few words at this ε: a word needs "
+                    f"{needed:.0f} {recipe.unit}s or more, and there are {units} in all. `dptext "
+                    "plan` shows what each ε would give, for nothing. Aspects (--aspects X --parts "
+                    "aspects) need only a few hundred."
+                )
+        if recipe.words == "terms" and recipe.limit < _ROOMY_LIMIT:
+            yield (
+                f"only {recipe.limit} terms are counted from each {recipe.unit}, so word counts "
+                "and their intervals will run below the true ones. To count more, leave "
+                "privacy.max_words_per_author and privacy.max_terms_per_unit unset."
+            )
+
+    def choices(self, recipe: Recipe) -> dict[str, Any]:
+        choices = super().choices(recipe) | {"top_k": recipe.top_k}
+        if recipe.settings.synthetic_rows != 0:
+            choices["max_per_review"] = recipe.max_per_review  # the words of a synthetic row
+        return choices
+
+    def measure(
+        self, corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings
+    ) -> None:
+        measure_words(corpus, recipe, allowance, found)
+        found.tables["label_totals"] = totals.table(found, recipe)
+        found.tables["top_words"] = top_words(found, recipe)
+        found.tables["distinctive_words"] = distinctive_words(found, recipe)
+
+    def label_entries(self, found: Findings, recipe: Recipe) -> dict[str, Any]:
+        derived = ["synthetic.csv"] if recipe.settings.synthetic_rows != 0 else []
+        listed = set(found.tables["top_words"]["label"])
+        return {
+            "derived_from_counts": [*derived, "distinctive_words.csv"],
+            "selection_threshold": math.ceil(found.words.threshold),
+            "labels_without_words": [label for label in recipe.labels if label not in listed],
+        }
+
+    def files(self, found: Findings, recipe: Recipe) -> dict[str, bytes]:
+        files = {}
+        if recipe.settings.series:  # Later editions need not select these words again.
+            files["vocabulary.csv"] = csv_bytes(pd.DataFrame({"word": found.words.words}))
+        if recipe.settings.synthetic_rows != 0:
+            rng = np.random.default_rng()
+            rows = generator_of(found, recipe, rng).sample(recipe.settings.synthetic_rows, rng)
+            files["synthetic.csv"] = csv_bytes(rows)
+        return files
+
+    def score(self, released: Tables, truth: Truth) -> Iterator[Score]:
+        true, listed = truth.once(_true_words), rankings(released["top_words"], ["word"])
+        for label in truth.recipe.labels:
+            yield Score("words", label, len(listed[label]))
+            for measure, k in (
+                ("word_overlap", truth.recipe.top_k),
+                ("target_overlap", truth.target_k),
+            ):
+                yield Score(measure, label, share_found(true[label][:k], listed[label][:k]))
+
+    def is_worth_its_share(self, means: pd.Series) -> bool:
+        return summed(means, "words") >= 3
+
+
+PART = CountsPart()

@@ -1,0 +1,88 @@
+"""The mean of a bounded column, over units."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from dptext._measure.corpus import Corpus
+from dptext._measure.findings import Findings
+from dptext._measure.games import (
+    RATING,
+    Game,
+    Run,
+    planted_corpus,
+    planted_ratings,
+    whole_allowance,
+)
+from dptext._measure.recipe import Needs, Rating, Recipe
+from dptext._measure.scoring import RELATIVE_ERROR, Measure, Score, Tables, Truth
+from dptext._pages.wording import Text
+from dptext._parts.base import Part
+from dptext._privacy.accountant import Accountant, Allowance
+from dptext._privacy.budget import Budget
+from dptext._privacy.mean import mean_columns, private_sums
+from dptext._settings import Flag, Settings
+
+
+def _mean_game(planted: np.ndarray, _: Budget) -> Run:
+    ratings = planted_ratings(planted, others=200)
+    ratings.values[-20:] = 5  # Keeps the noisy mean inside its bounds.
+    corpus = replace(planted_corpus(planted, lambda _: [{}]), ratings=ratings)
+    recipe = Recipe(("all",), {}, needs=Needs(rating=RATING))
+
+    def run(accountant: Accountant) -> np.ndarray:
+        found = Findings()
+        PART.measure(corpus, recipe, whole_allowance(accountant), found)
+        return found.tables["mean"][["mean"]].to_numpy()
+
+    return run
+
+
+class MeanSettings(Settings):
+    mean: Annotated[Rating | None, Flag("COL=LOW..HIGH")] = Field(
+        None, description="a column to average, such as 'rating=1..5'"
+    )
+
+
+class MeanPart(Part):
+    name = "mean"
+    title = Text.of("part.mean.title")
+    mechanism = Text.of("part.mean.mechanism")
+    share = 0.02
+    settings = MeanSettings
+    measures = {"mean_error": Measure("error", "error of the mean")}
+    games = {"mean": Game(_mean_game, "mean", units=1, cost=40)}
+
+    def lack(self, settings: Any, labels: Sequence[str]) -> str | None:
+        if settings.mean:
+            return None
+        return "a column and its bounds: give --mean (config: release.mean)"
+
+    def needs(self, settings: Any) -> Needs:
+        return Needs(rating=settings.mean)
+
+    def measure(
+        self, corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings
+    ) -> None:
+        assert recipe.needs.rating and corpus.ratings
+        ratings, bounds = corpus.ratings, recipe.needs.rating.bounds
+        sums = private_sums(
+            ratings.values, bounds, np.zeros_like(ratings.units), 1, ratings.units, allowance
+        )
+        found.tables["mean"] = pd.DataFrame(
+            {"column": recipe.needs.rating.column, **mean_columns(sums, bounds)}
+        )
+
+    def score(self, released: Tables, truth: Truth) -> Iterator[Score]:
+        assert truth.recipe.needs.rating
+        error = abs(released["mean"]["mean"][0] - truth.tables["mean"]["mean"][0])
+        yield Score("mean_error", "", error)
+        # Means that are worth telling apart lie about a fifth of the range from each other.
+        yield Score(RELATIVE_ERROR, self.name, 5 * error / np.ptp(truth.recipe.needs.rating.bounds))
+
+
+PART = MeanPart()

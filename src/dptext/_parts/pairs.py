@@ -1,0 +1,124 @@
+"""Pairs of leading words that occur in one review, for the co-occurrence network."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from dptext._measure.corpus import Corpus, UnitBlock
+from dptext._measure.findings import Findings, clearance, largest
+from dptext._measure.games import (
+    Game,
+    Run,
+    planted_corpus,
+    whole_allowance,
+)
+from dptext._measure.recipe import Recipe
+from dptext._measure.scoring import Measure, Score, Tables, Truth, share_found, summed
+from dptext._pages.wording import Text
+from dptext._parts.base import Part
+from dptext._privacy.accountant import Accountant, Allowance
+from dptext._privacy.budget import Budget
+from dptext._privacy.counts import private_counts
+from dptext._privacy.noisy import Noisy
+
+_WORDS_OVERALL, _WORDS_OF_LABELS = 45, 30
+_PAIRS_PER_TOP_WORD = 5
+_TYPICAL_SHARE = 0.005
+_TOP_PAIRS = 30  # that a plan looks for
+
+
+def count_pairs(corpus: Corpus, words: list[str], units: float, allowance: Allowance) -> Noisy:
+    """A count for each pair of the words, in the order of the upper triangle."""
+    first, second = np.triu_indices(len(words), 1)
+    cell_of = np.full((len(words), len(words)), -1, np.int32)
+    cell_of[first, second] = cell_of[second, first] = np.arange(len(first))
+    places = corpus.places_among(words)
+
+    def cells_of(block: UnitBlock) -> sparse.csr_array:
+        at, codes = corpus.lists["words"].entries(block.rows)
+        word = places[codes]
+        at, word = at[word >= 0], word[word >= 0]
+        # Each word is paired with those after it in its review.
+        later = np.searchsorted(at, at, side="right") - np.arange(len(at)) - 1
+        left = np.repeat(np.arange(len(at)), later)
+        right = left + 1 + np.arange(len(left)) - (np.cumsum(later) - later)[left]
+        return block.uses(at[left], cell_of[word[left], word[right]], len(first)) > 0
+
+    typical = np.array([_TYPICAL_SHARE * units])
+    return private_counts(corpus.blocks, cells_of, typical, allowance)[:, 0]
+
+
+def _leanings(pairs: pd.DataFrame, found: Findings) -> pd.Series:
+    """The label of which a pair's words are distinctive, unless they disagree."""
+    best = found.tables["distinctive_words"].sort_values("score", kind="stable")
+    label_of = dict(zip(best["word"], best["label"], strict=True))
+    leanings = (
+        {label_of[word] for word in pair if word in label_of}
+        for pair in zip(pairs["word"], pairs["other"], strict=True)
+    )
+    return pd.Series([each.pop() if len(each) == 1 else "" for each in leanings], dtype="str")
+
+
+def _top_pairs(pairs: pd.DataFrame) -> list[tuple]:
+    return list(zip(pairs["word"][:_TOP_PAIRS], pairs["other"][:_TOP_PAIRS], strict=True))
+
+
+def _pairs_game(planted: np.ndarray, _: Budget) -> Run:
+    """Each unit writes a few pairs that no other unit does, again and again."""
+    words, per_unit = [f"{number:03}" for number in range(110)], 5
+    every_pair = [list(pair) for pair in combinations(words, 2)]
+
+    def reviews(unit: int) -> list[dict]:
+        return [{"words": pair} for pair in every_pair[per_unit * unit :][:per_unit]] * 3
+
+    corpus = planted_corpus(planted, reviews)
+
+    def run(accountant: Accountant) -> np.ndarray:
+        counts = count_pairs(corpus, words, 1000, whole_allowance(accountant))
+        return counts.values[: per_unit * len(planted)].reshape(-1, per_unit)
+
+    return run
+
+
+class PairsPart(Part):
+    name = "pairs"
+    title = Text.of("part.pairs.title")
+    mechanism = Text.of("part.pairs.mechanism")
+    share = 0.11
+    measures = {"pair_overlap": Measure("share", "true top pairs found")}
+    games = {"pairs": Game(_pairs_game, "counts")}
+
+    def builds_on(self, settings: Any) -> tuple[str, ...]:
+        return ("counts",)
+
+    def measure(
+        self, corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings
+    ) -> None:
+        leading = found.words.leading(_WORDS_OF_LABELS // len(recipe.labels), _WORDS_OVERALL)
+        words = [found.words.words[place] for place in leading]
+        counts = count_pairs(corpus, words, found.totals.values.sum(), allowance)
+        first, second = np.triu_indices(len(words), 1)
+        sizes = np.maximum(found.words.counts.values[leading].sum(axis=1), 1)
+        cuts = clearance(counts, sizes[first] * sizes[second])
+        listed, columns = largest(counts, cuts, _PAIRS_PER_TOP_WORD * recipe.top_k)
+        first, second, together = first[listed], second[listed], counts.values[listed]
+        either = np.maximum(sizes[first] + sizes[second] - together, together)
+        spelt = pd.array(words, "str")
+        table = pd.DataFrame({"word": spelt.take(first), "other": spelt.take(second), **columns})
+        found.tables["pairs"] = table.assign(
+            jaccard=(together / either).round(4), label=_leanings(table, found)
+        )
+
+    def score(self, released: Tables, truth: Truth) -> Iterator[Score]:
+        true, listed = _top_pairs(truth.tables["pairs"]), _top_pairs(released["pairs"])
+        yield Score("pair_overlap", "", share_found(true, listed))
+
+    def is_worth_its_share(self, means: pd.Series) -> bool:
+        return summed(means, "pair_overlap") >= 0.2
+
+
+PART = PairsPart()

@@ -1,0 +1,178 @@
+"""Phrases: what is said of what. The candidates are made of selected words, so they need no δ."""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from dptext._measure.corpus import Corpus, UnitBlock
+from dptext._measure.findings import Findings, WordCounts, clearance, largest
+from dptext._measure.games import (
+    Game,
+    Run,
+    given_words,
+    planted_corpus,
+    whole_allowance,
+)
+from dptext._measure.recipe import Needs, Recipe
+from dptext._measure.scoring import (
+    Measure,
+    Rankings,
+    Score,
+    Tables,
+    Truth,
+    rankings,
+    share_found,
+    summed,
+)
+from dptext._pages.wording import Text
+from dptext._parts.base import Part
+from dptext._privacy.accountant import Accountant, Allowance
+from dptext._privacy.budget import Budget
+from dptext._privacy.counts import private_counts
+from dptext._privacy.noisy import Noisy
+from dptext._text.terms.phrases import can_be_opinion, can_be_target
+
+_MOST_WORDS = 400  # on each side of a phrase
+_MOST_CANDIDATES = 6_000  # for each label
+_TYPICAL_SHARE = 0.003
+_SIDES = ("target", "opinion")
+_TOP_PHRASES = 10  # that a plan looks for
+
+
+def _side(words: WordCounts, fits: Callable[[str], bool]) -> tuple[list[str], np.ndarray]:
+    """The words that can stand on one side, and how common each is under each label."""
+    places = np.flatnonzero([fits(word) for word in words.words])
+    sizes = (np.maximum(words.counts.values, 0) + words.counts.scales / 2 + 0.01)[places]
+    best_share = (sizes / sizes.sum(axis=0)).max(axis=1)
+    kept = np.sort(np.argsort(-best_share, kind="stable")[:_MOST_WORDS])
+    return [words.words[place] for place in places[kept]], sizes[kept]
+
+
+def count_candidates(
+    corpus: Corpus, allowance: Allowance, found: Findings, by_author: bool
+) -> tuple[Noisy, np.ndarray, np.ndarray, np.ndarray]:
+    """Counts, targets, opinions and how plausible they are, each as candidates × labels."""
+    targets, target_sizes = _side(found.words, can_be_target)
+    opinions, opinion_sizes = _side(found.words, can_be_opinion)
+    labels = np.arange(len(found.writers.values))
+    plausibility = (target_sizes[:, None] * opinion_sizes).reshape(-1, len(labels))
+    candidates = np.argsort(-plausibility, axis=0, kind="stable")[:_MOST_CANDIDATES]
+    cell_of = np.full(plausibility.shape, -1, np.int32)
+    cell_of[candidates, labels] = np.arange(candidates.size).reshape(candidates.shape)
+    target_places, opinion_places = corpus.places_among(targets), corpus.places_among(opinions)
+
+    def cells_of(block: UnitBlock) -> sparse.csr_array:
+        at, target = corpus.lists["phrase_targets"].entries(block.rows)
+        _, opinion = corpus.lists["phrase_opinions"].entries(block.rows)
+        target, opinion = target_places[target], opinion_places[opinion]
+        known = (target >= 0) & (opinion >= 0)
+        phrase, at = (target * len(opinions) + opinion)[known], at[known]
+        return block.uses(at, cell_of[phrase, corpus.labels[block.rows][at]], candidates.size) > 0
+
+    counts = private_counts(
+        corpus.blocks,
+        cells_of,
+        _TYPICAL_SHARE * found.writers.values,
+        allowance,
+        spanning=by_author,
+    )
+    target, opinion = np.divmod(candidates, max(len(opinions), 1))
+    spelt = np.array(targets, object)[target], np.array(opinions, object)[opinion]
+    return counts, *spelt, plausibility[candidates, labels]
+
+
+def _true_phrases(truth: Truth) -> Rankings:
+    return rankings(truth.tables["phrases"], _SIDES)
+
+
+def _phrase_codes(
+    truth: Truth, labels: np.ndarray, targets: np.ndarray, opinions: np.ndarray
+) -> np.ndarray:
+    """One number for each (label, target, opinion). The code -1 wraps to a word nobody used."""
+    words = len(truth.corpus.vocabulary) + 1
+    shape = len(truth.recipe.labels), words, words
+    return np.ravel_multi_index((labels, targets, opinions), shape, mode="wrap")
+
+
+def _phrases_said(truth: Truth) -> pd.Index:
+    targets, opinions = truth.corpus.lists["phrase_targets"], truth.corpus.lists["phrase_opinions"]
+    labels = np.repeat(truth.corpus.labels, np.diff(targets.starts))
+    return pd.Index(np.unique(_phrase_codes(truth, labels, targets.codes, opinions.codes)))
+
+
+def _share_unsaid(phrases: pd.DataFrame, truth: Truth) -> float:
+    """The share of the listed phrases that nobody wrote under their label."""
+    labels = pd.Index(truth.recipe.labels).get_indexer(phrases["label"])
+    targets, opinions = (truth.corpus.codes_of(phrases[side].tolist()) for side in _SIDES)
+    places = truth.once(_phrases_said).get_indexer(_phrase_codes(truth, labels, targets, opinions))
+    return (places < 0).sum() / max(len(phrases), 1)
+
+
+def _phrases_game(planted: np.ndarray, _: Budget) -> Run:
+    """Each unit says several things of a target of its own, again and again."""
+    names = ["ザ" + "".join(kana) for kana in product("ガギグゲゴバビブ", repeat=3)][: len(planted)]
+    opinions = ["狭い", "古い", "遠い", "薄い", "暗い", "高い"]
+
+    def reviews(unit: int) -> list[dict]:
+        return [{"phrase_targets": [names[unit]] * len(opinions), "phrase_opinions": opinions}] * 3
+
+    corpus = planted_corpus(planted, reviews)
+
+    def run(accountant: Accountant) -> np.ndarray:
+        found = given_words([*names, *opinions])
+        counts, *_ = count_candidates(corpus, whole_allowance(accountant), found, by_author=True)
+        return counts.values.reshape(len(planted), len(opinions))
+
+    return run
+
+
+class PhrasesPart(Part):
+    name = "phrases"
+    title = Text.of("part.phrases.title")
+    mechanism = Text.of("part.phrases.mechanism")
+    share = 0.24
+    measures = {
+        "phrases": Measure("count", "phrases listed"),
+        "phrase_recall": Measure("share", "true top phrases found"),
+        "false_phrases": Measure("share"),
+    }
+    games = {"phrases": Game(_phrases_game, "counts", units=400)}
+
+    def builds_on(self, settings: Any) -> tuple[str, ...]:
+        return ("counts",)
+
+    def needs(self, settings: Any) -> Needs:
+        return Needs(phrases=True)
+
+    def measure(
+        self, corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings
+    ) -> None:
+        counts, targets, opinions, plausibility = count_candidates(
+            corpus, allowance, found, recipe.by_author
+        )
+        tables = []
+        for code, label in enumerate(recipe.labels):
+            cuts = clearance(counts[:, code], plausibility[:, code])
+            listed, columns = largest(counts[:, code], cuts, recipe.top_k)
+            sides = {"target": targets[listed, code], "opinion": opinions[listed, code]}
+            tables.append(pd.DataFrame({"label": label, **sides, **columns}))
+        text = dict.fromkeys(["label", "target", "opinion"], "str")
+        found.tables["phrases"] = pd.concat(tables, ignore_index=True).astype(text)
+
+    def score(self, released: Tables, truth: Truth) -> Iterator[Score]:
+        true, listed = truth.once(_true_phrases), rankings(released["phrases"], _SIDES)
+        for label in truth.recipe.labels:
+            yield Score("phrases", label, len(listed[label]))
+            recall = share_found(true[label][:_TOP_PHRASES], listed[label])
+            yield Score("phrase_recall", label, recall)
+        yield Score("false_phrases", "", _share_unsaid(released["phrases"], truth))
+
+    def is_worth_its_share(self, means: pd.Series) -> bool:
+        return summed(means, "phrases") >= 2
+
+
+PART = PhrasesPart()
