@@ -99,7 +99,7 @@ def test_the_label_states_what_the_noise_gives_and_no_scale_could_be_halved(rele
     assert sorted(np.concatenate(listed)) == pytest.approx(sorted(scales))
     for part in label["split"].values():
         own = np.concatenate(list(part["noise_scales"].values()))
-        assert part["epsilon"] == pytest.approx(epsilon_of(own, delta), rel=1e-4)
+        assert part["rho"] == pytest.approx(sum(0.5 / own**2), rel=1e-3)
 
 
 def test_the_editions_of_a_series_together_stay_within_its_epsilon(release):

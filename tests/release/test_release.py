@@ -73,7 +73,6 @@ def test_the_label_accounts_for_everything(published):
     assert (label["unit"], label["epsilon"], label["total_spent"]["epsilon"]) == ("author", 8, 8)
     assert set(label["split"]) == {"counts", "phrases", "pairs", "classifier", "mean"}
     assert math.fsum(part["share"] for part in label["split"].values()) == pytest.approx(1)
-    assert max(part["epsilon"] for part in label["split"].values()) < 8
 
 
 def test_one_prolific_author_does_not_sway_the_numbers(published, sample):

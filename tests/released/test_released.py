@@ -49,6 +49,15 @@ def keys(value, above=()):
         yield from keys(inner, (*above, key))
 
 
+def was_dropped(key):
+    """The keys of privacy.json that CHANGELOG.md says are gone."""
+    is_of_a_part = key[0] == "split" and key[2:] in [("epsilon",), ("delta",)]
+    return is_of_a_part or key in [
+        ("accounting", "note"),
+        ("contribution_bounds", "keywords_per_review"),
+    ]
+
+
 def test_the_request_replays_byte_for_byte_for_nothing(arguments, bundle):
     before = Path("ledger.json").read_bytes()
     assert main([*arguments, "--ledger", "ledger.json"]) == 0
@@ -83,11 +92,12 @@ def test_a_new_bundle_has_every_file_column_and_key(arguments, bundle):
             )
             assert new_names[: len(old_names)] == old_names
         elif file.endswith(".json"):
-            assert set(keys(json.loads(content))) <= set(keys(json.loads(new[file])))
+            lost = set(keys(json.loads(content))) - set(keys(json.loads(new[file])))
+            assert all(map(was_dropped, lost)), lost
 
 
-def test_a_replay_says_how_to_get_todays_bundle_and_what_that_costs(commit, arguments, capsys):
+def test_a_replay_says_how_to_get_todays_bundle_and_what_that_costs(arguments, capsys):
     main([*arguments, "--ledger", "ledger.json"])
     epsilon = arguments[arguments.index("--epsilon") + 1]
     notice = f"add --edition with a new name. That costs ε = {epsilon} "
-    assert (notice in capsys.readouterr().err) == (commit == "aae05c6")
+    assert notice in capsys.readouterr().err

@@ -29,8 +29,6 @@ _MECHANISMS_JA = {
 _SPLIT_HEADINGS = (
     Text("Part", "対象"),
     Text("Share of ρ", "ρ の配分"),
-    Text("ε alone", "単独での ε"),
-    Text("δ alone", "単独での δ"),
     Text("Mechanism", "方法"),
 )
 _ABOUT = {
@@ -315,8 +313,7 @@ class Guarantee:
             mechanism = Text(
                 cost["mechanism"], _MECHANISMS_JA.get(part, "集計値にガウスノイズを加える")
             )
-            numbers = f"{cost['share']:.1%}", f"{cost['epsilon']:.3g}", f"{cost['delta']:.3g}"
-            table.append([say(part_name(part)), *numbers, say(mechanism)])
+            table.append([say(part_name(part)), f"{cost['share']:.1%}", say(mechanism)])
         accounting = label["accounting"]
         shared = say(
             "All noise is Gaussian, and comes from OpenDP's secure samplers. The parts share one "
@@ -336,13 +333,9 @@ class Guarantee:
             "ρ and the table are this edition's alone; the series' ε comes from all editions' ρ.",
             "ρ と表は今回の分だけの値で、シリーズの ε は全回の ρ から求めています。",
         )
-        alone = say(
-            "A part's ε and δ are what it would cost alone: they do not add up to the total.",
-            "表の ε と δ は、その対象だけを公開した場合の値で、足しても全体の値にはなりません。",
-        )
         is_shared = bool(label["series"] and not label["series"]["disjoint"])
         selects = accounting["selection_delta"] > 0
-        said = [say.sentences([shared, selecting * selects, edition * is_shared, alone])]
+        said = [say.sentences([shared, selecting * selects, edition * is_shared])]
         if free := label["derived_from_counts"]:
             said.append(
                 say(
