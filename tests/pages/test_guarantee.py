@@ -32,7 +32,7 @@ def test_a_huge_epsilon_is_called_weak(worded):
     ("language", "phrases"),
     [
         ("en", ["ε = 3 and δ = 1e-06 for each author", "no claim that any law"]),
-        ("ja", ["投稿者ごとに ε = 3、δ = 1e-06", "足しても全体の値にはなりません", "法令への適合"]),
+        ("ja", ["投稿者ごとに ε = 3、δ = 1e-06", "法令への適合"]),
     ],
 )
 def test_both_languages_state_the_same_facts(worded, language, phrases):

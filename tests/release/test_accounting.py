@@ -60,6 +60,8 @@ def release(monkeypatch, sample, tmp_path):
 
     monkeypatch.setattr(noise.SecureNoise, "gaussian", secure)
     monkeypatch.setattr(accountant, "thresholds", watched_thresholds)
+    # Its thresholds are those of a release of nobody.
+    monkeypatch.setattr("dptext._release.rehearsal.rehearse", lambda *_: None)
     monkeypatch.setattr("dptext._release.bundle.release_files", lambda *_: {})
 
     def run(table=None, **flags):

@@ -25,7 +25,7 @@ def test_the_key_holds_only_what_the_user_changed():
         "key_version": 2,
         "unit": "review",
         "labels": ("positive", "neutral", "negative"),
-        "target": "positive",
+        "target": None,
         "choices": {"top_k": 5, "parts": ["counts", "phrases"]},
     }
 

@@ -241,7 +241,7 @@ class Content(_PartSettings):
 
     @field_validator("parts", mode="before")
     @classmethod
-    def _as_a_list(cls, parts: Any) -> Any:
+    def _parts_as_a_list(cls, parts: Any) -> Any:
         return re.findall(r"[^,\s]+", parts) if isinstance(parts, str) else parts
 
     @field_validator("parts")

@@ -365,12 +365,6 @@ class Guarantee:
                 "それを超える分は、語の数値にも区間にも含まれません。",
                 *(self.unit, bounds["word_label_pairs_per_unit"]),
             )
-            if self.public["words"] == "keywords":
-                yield say(
-                    "A review gives at most {} keywords to the counts.",
-                    "1件のレビューから数えるキーワードは、最大{}語です。",
-                    bounds["keywords_per_review"],
-                )
         yield say(
             "Each {} has a total weight of 1 in the label totals, and in any mean or classifier.",
             "ラベル別の合計、平均、分類器では、各{}の重みは合計で1です。",

@@ -109,7 +109,7 @@ class GroupsSettings(Settings):
 
     @field_validator("groups", mode="before")
     @classmethod
-    def _as_a_list(cls, groups: Any) -> Any:
+    def _groups_as_a_list(cls, groups: Any) -> Any:
         if isinstance(groups, Mapping):
             return as_typed(groups)
         return [groups] if isinstance(groups, str) else groups
