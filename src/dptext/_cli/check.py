@@ -26,8 +26,9 @@ def run(arguments: Namespace) -> None:
     from dptext._config.flags import config_with_flags
     from dptext._input.fitness import check_fit_for_study, check_japanese
     from dptext._input.reviews import read_reviews
+    from dptext._measure.recipe import privacy_unit
     from dptext._release.preparation import read_source
-    from dptext._release.recipes import budget_of, make_recipe, privacy_unit
+    from dptext._release.recipes import budget_of, make_recipe
     from dptext._release.warnings import warn_of_parts
 
     flags = given_flags(arguments)

@@ -161,7 +161,7 @@ def _check_input(workspace: Workspace, out: Path) -> None:
         return
     from dptext._input.fitness import check_fit_for_study
     from dptext._input.reviews import read_reviews
-    from dptext._release.recipes import privacy_unit
+    from dptext._measure.recipe import privacy_unit
 
     reviews = read_reviews(file, entry)
     check_fit_for_study(reviews, file.name, entry.target_label)

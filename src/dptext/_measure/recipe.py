@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 from pydantic import field_validator, model_validator
 
+from dptext._errors import DptextError
 from dptext._input.groupings import Grouping
 from dptext._settings import Number, Settings
 from dptext._text.features import FeatureSpec
@@ -99,3 +100,12 @@ class Recipe:
     def word_column(self) -> str:
         """The column of features that holds the words to count."""
         return "terms" if self.words == "terms" else "corrected"
+
+
+def privacy_unit(setting: str, has_authors: bool) -> str:
+    if setting == "author" and not has_authors:
+        raise DptextError(
+            "privacy.unit is `author`, but the data has no author column. Name one with "
+            "--author-column or datasets.<name>.author_column, or set privacy.unit to `review`."
+        )
+    return "author" if has_authors and setting != "review" else "review"

@@ -15,6 +15,7 @@ from dptext._errors import DptextError
 from dptext._files import refuse_bundle, write_text
 from dptext._input.table import Source
 from dptext._measure.corpus import Corpus
+from dptext._measure.recipe import privacy_unit
 from dptext._pages.guarantee import guess_bound
 from dptext._pages.plan import plan_page
 from dptext._parts import PARTS
@@ -25,7 +26,7 @@ from dptext._progress import log
 from dptext._release import warnings
 from dptext._release.label import privacy_label, spent_alone
 from dptext._release.preparation import corpus_of, read_source, within_edition
-from dptext._release.recipes import budget_of, check_amounts, make_recipe, privacy_unit
+from dptext._release.recipes import budget_of, check_amounts, make_recipe
 from dptext._release.rehearsal import rehearse
 from dptext._settings import flag_keys
 from dptext._tables import write_csv

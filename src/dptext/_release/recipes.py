@@ -13,15 +13,6 @@ from dptext._text.terms.term_rules import TermRules, load_term_rules
 _SMALLEST_EPSILON, _LARGEST_EPSILON, _SMALLEST_DELTA = 1e-6, 1e9, 1e-12
 
 
-def privacy_unit(setting: str, has_authors: bool) -> str:
-    if setting == "author" and not has_authors:
-        raise DptextError(
-            "privacy.unit is `author`, but the data has no author column. Name one with "
-            "--author-column or datasets.<name>.author_column, or set privacy.unit to `review`."
-        )
-    return "author" if has_authors and setting != "review" else "review"
-
-
 def needs_of(config: Config, dataset: str) -> Needs:
     """What the chosen parts need, all together."""
     parts = chosen_parts(config.release, config.dataset_settings(dataset).label_set)

@@ -25,20 +25,14 @@ from dptext._ledger.transaction import (
     series_words,
     validate,
 )
-from dptext._measure.recipe import Recipe
+from dptext._measure.recipe import Recipe, privacy_unit
 from dptext._progress import log
 from dptext._release import warnings
 from dptext._release.key import is_same_request, request_keys, texts_digest
 from dptext._release.label import ABOUT, FORMAT_VERSION, privacy_label, spent_alone
 from dptext._release.older_words import warn_of_older_words
 from dptext._release.preparation import corpus_of, read_source, within_edition
-from dptext._release.recipes import (
-    budget_of,
-    check_amounts,
-    has_disjoint_editions,
-    make_recipe,
-    privacy_unit,
-)
+from dptext._release.recipes import budget_of, check_amounts, has_disjoint_editions, make_recipe
 from dptext._text.terms.writer import still_allowed
 
 # Noise for a part with less than this would not fit the sampler's integers.

@@ -6,9 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 from dptext._config.schema import Config
+from dptext._measure.recipe import privacy_unit
 from dptext._plan.forecast import Forecast
 from dptext._release.preparation import corpus_of
-from dptext._release.recipes import budget_of, make_recipe, privacy_unit
+from dptext._release.recipes import budget_of, make_recipe
 from dptext._text.extract import feature_blocks
 
 

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from dptext._errors import DptextError
 from dptext._files import PathLike
 from dptext._measure.corpus import EMPTY_VOCABULARY, Corpus, coded
-from dptext._release.recipes import privacy_unit
+from dptext._measure.recipe import privacy_unit
 
 
 @dataclass(frozen=True, eq=False)
