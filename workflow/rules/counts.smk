@@ -144,6 +144,6 @@ rule article_faults:
         runtime=10,
     params:
         rows=lambda w: rows(w, "article"),
-        code=code(*MEASURING, "_plan"),
+        code=code(*MEASURING),
     script:
         "../../scripts/article_faults.py"

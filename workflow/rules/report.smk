@@ -48,7 +48,7 @@ rule advice:
         repetitions=settings.counts.repetitions,
         targets=settings.advice.model_dump(),
         classifier=settings.release.classifier,
-        code=code(*MEASURING),
+        code=code(*MEASURING, "_plan"),
     script:
         "../../scripts/advice.py"
 
