@@ -92,3 +92,9 @@ def test_the_two_averages_example_gives_away_a_rating(checkout, capsys):
     names = {}
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
     assert capsys.readouterr().out == f"{names['ratings']['E']}\n"
+
+
+def test_a_second_column_is_not_silently_taken_for_the_first(export, capsys):
+    with pytest.raises(SystemExit):
+        main(["check", str(export), "--label-column", "感情", "--label-column", "投稿者"])
+    assert "--label-column is given twice" in capsys.readouterr().err

@@ -12,6 +12,17 @@ from dptext._settings import as_flag, flag_keys, flag_of
 READING = "reading the file (usual names are found without these)"
 
 
+class _Once(argparse.Action):
+    """For a flag that names a column: argparse would silently read the last one alone."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, arguments: Any, value: Any, flag: str | None = None
+    ) -> None:
+        if getattr(arguments, self.dest) not in (None, value):
+            parser.error(f"{flag} is given twice, and takes one column")
+        setattr(arguments, self.dest, value)
+
+
 def add_flags(
     parser: argparse.ArgumentParser,
     model: type[BaseModel],
@@ -26,7 +37,10 @@ def add_flags(
     keys = flag_keys(model)
     keywords = list(keys if only is None else only)
     for keyword in keywords:
-        group.add_argument(as_flag(keyword), **_details(model.model_fields[keys[keyword]]))
+        details = _details(model.model_fields[keys[keyword]])
+        if keyword.endswith("_column"):
+            details.setdefault("action", _Once)
+        group.add_argument(as_flag(keyword), **details)
     parser.set_defaults(keywords=[*(parser.get_default("keywords") or ()), *keywords])
 
 
