@@ -13,7 +13,6 @@ import pytest
 from dptext._workflow import code
 
 ROOT = Path(__file__).parents[2]
-PAGES = {"_pages", "_study/figures", "_study/report"}
 # Prints the packages that each rule names, and its script.
 SNAKEFILE = """
 include: {path!r}
@@ -44,19 +43,14 @@ def imported_files(file):
     return [path for path in files if path.exists()]
 
 
-def package_of(file):
-    folders = file.relative_to(ROOT / "src/dptext").parts[:-1]
-    return "/".join(folders[:2] if "/".join(folders[:2]) in PAGES else folders[:1])
-
-
 def packages_used(files, ignored):
     seen, waiting = set(), list(files)
     while waiting:
         for file in imported_files(waiting.pop()):
-            if file not in seen and package_of(file) not in ignored:
+            if file not in seen and code.package_of(file) not in ignored:
                 seen.add(file)
                 waiting.append(file)
-    return {package_of(file) for file in seen} - {""}
+    return {code.package_of(file) for file in seen} - {""}
 
 
 @pytest.mark.slow
@@ -78,7 +72,7 @@ def test_a_rule_names_every_package_that_its_script_imports(rules):
 
 @pytest.mark.slow
 def test_only_rules_that_show_something_are_tied_to_the_pages(rules):
-    tied = {name for name, (named, _) in rules.items() if PAGES & set(named)}
+    tied = {name for name, (named, _) in rules.items() if "_pages" in named}
     showing = {"report", "replication", "bundle", "example"}
     assert {name for name in tied if not name.startswith("plot_")} == showing
 
@@ -87,7 +81,7 @@ def test_only_rules_that_show_something_are_tied_to_the_pages(rules):
 def hashes(tmp_path, monkeypatch):
     def fresh():
         code._package_hash.cache_clear()
-        return code.code("_text", "_study", "_study/report", "_pages")
+        return code.code("_text", "_study", "_pages")
 
     shutil.copytree(ROOT / "src/dptext", tmp_path, dirs_exist_ok=True)
     monkeypatch.setattr(code, "_DPTEXT", tmp_path)
@@ -100,9 +94,10 @@ def hashes(tmp_path, monkeypatch):
     [
         ("_text/terms/aspect_lists/hotel.yaml", {"_text"}),
         ("_study/models/article.py", {"_study"}),
-        ("_study/report/templates/study.html", {"_study/report"}),
+        ("_study/report/templates/study.html", {"_pages"}),
+        ("_study/locales/en.toml", {"_pages"}),
         ("_pages/new.py", {"_pages"}),
-        ("_tables.py", {"_text", "_study", "_study/report", "_pages"}),
+        ("_tables.py", {"_text", "_study", "_pages"}),
         ("_text/__pycache__/new.pyc", set()),
     ],
 )

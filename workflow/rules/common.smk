@@ -50,7 +50,7 @@ BENCHMARKS = PRIVATE / "benchmarks"
 
 # The packages behind a number, and behind a figure or a page. A rule names its own in `code`.
 MEASURING = ["_config", "_input", "_text", "_privacy", "_measure", "_parts", "_study"]
-SHOWING = [*MEASURING, "_audit", "_pages", "_study/figures", "_study/report"]
+SHOWING = [*MEASURING, "_audit", "_pages"]
 
 if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
     ENVIRONMENT = pinned_conda_environment()

@@ -12,8 +12,8 @@ from dptext._errors import DptextError
 from dptext._files import sha256
 
 _DPTEXT = Path(__file__).resolve().parents[1]
-# These only show results, so they do not count as a part of the package around them.
-_SHOWN_ONLY = ("_study/report", "_study/figures")
+# Folders with these names only show results. In whichever package, they count as `_pages`.
+_PAGE_FOLDERS = {"figures", "locales", "report", "templates"}
 # Every rule uses these modules and libraries.
 _SHARED_MODULES = ("_files.py", "_seeds.py", "_settings.py", "_tables.py")
 _SHARED_LIBRARIES = ("numpy", "pandas", "pyarrow", "scipy")
@@ -22,7 +22,7 @@ _LIBRARIES = {
     "_audit": ("scikit-learn",),
     "_corpus": ("scikit-learn",),
     "_input": ("charset-normalizer", "python-calamine"),
-    "_pages": ("matplotlib", "networkx", "seaborn", "wordcloud"),
+    "_pages": ("matplotlib", "networkx", "resvg-py", "seaborn", "wordcloud"),
     "_privacy": ("opendp", "python-dp"),
     "_study": ("diffprivlib", "scikit-learn"),
     "_text": ("ja-ginza", "sudachidict-core", "sudachipy"),
@@ -36,22 +36,21 @@ def code(*packages: str) -> dict[str, str]:
 
 @cache
 def _package_hash(package: str) -> str:
-    files = _files_in(_DPTEXT / package)
-    for nested in _SHOWN_ONLY:
-        if nested != package:
-            files -= _files_in(_DPTEXT / nested)
-    files |= {_DPTEXT / name for name in _SHARED_MODULES}
+    files = [_DPTEXT / name for name in _SHARED_MODULES]
+    searched = _DPTEXT if package == "_pages" else _DPTEXT / package
+    for path in searched.rglob("[!.]*"):
+        if path.is_file() and path.parent.name != "__pycache__" and package_of(path) == package:
+            files.append(path)
     libraries = _SHARED_LIBRARIES + _LIBRARIES.get(package, ())
     return hash_of(files, [f"{name} {installed_version(name)}" for name in libraries])
 
 
-def _files_in(folder: Path) -> set[Path]:
-    """Modules, templates and word lists, without what Python and editors leave beside them."""
-    return {
-        path
-        for path in folder.rglob("[!.]*")
-        if path.is_file() and path.parent.name != "__pycache__"
-    }
+def package_of(file: Path) -> str:
+    """The package that a file of dptext counts for, or "" for a module at the top."""
+    folders = file.relative_to(_DPTEXT).parts[:-1]
+    if _PAGE_FOLDERS.intersection(folders):
+        return "_pages"
+    return folders[0] if folders else ""
 
 
 def hash_of(files: Iterable[Path], texts: Iterable[str] = ()) -> str:
