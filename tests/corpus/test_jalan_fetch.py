@@ -9,8 +9,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from dptext._corpus.jalan import NOTICE, fetch
-from dptext._corpus.jalan_source import FILES
+from dptext._corpus.jalan import fetch
+from dptext._corpus.jalan_source import FILES, NOTICE
 from dptext._errors import DptextError
 
 CONTENTS = {"first.tsv": "一\t二\n".encode(), "second.tsv": b"three\tfour\n"}

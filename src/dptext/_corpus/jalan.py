@@ -17,8 +17,6 @@ from dptext._errors import DptextError
 from dptext._files import atomic, sha256
 from dptext._progress import log
 
-__all__ = ["NOTICE", "fetch"]
-
 _TIMEOUT_SECONDS = 30
 _USE_A_LOCAL_COPY = (
     f"set {LOCAL_COPY_VARIABLE} to a copy of the data folder of {HOME_PAGE} at commit {COMMIT}"

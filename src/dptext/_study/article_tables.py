@@ -1,5 +1,6 @@
 """Tables 1-7 laid out as the article has them, as Markdown."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
@@ -10,21 +11,25 @@ _TOP = 5
 
 
 def side_by_side(
-    truth: pd.DataFrame, private: pd.DataFrame, label: str, k: int, epsilons: Iterable[float]
+    truth: pd.DataFrame, noisy: pd.DataFrame, label: str, k: int, epsilons: Iterable[float]
 ) -> pd.DataFrame:
-    """A label's top k by rank: a `word count` column without noise, then one for each ε."""
-    columns = {float("inf"): truth[truth["label"] == label]}
-    if "authors" in truth:
-        columns = {key: table.assign(count=table["authors"]) for key, table in columns.items()}
+    """A label's top k words, a line for each rank. A cell is `(word, count)`, or missing.
+
+    The first column, `inf`, is without noise. One for each ε follows.
+    """
+    true_words = truth[truth["label"] == label]
+    if "authors" in truth:  # That is what the noisy counts estimate.
+        true_words = true_words.assign(count=true_words["authors"])
+    columns = {math.inf: _top_cells(true_words, k)}
     for epsilon in epsilons:
-        columns[epsilon] = private[(private["label"] == label) & (private["epsilon"] == epsilon)]
-    cells = {
-        epsilon: pd.Series(
-            list(zip(table["word"][:k], table["count"][:k], strict=True)), dtype=object
-        )
-        for epsilon, table in columns.items()
-    }
-    return pd.DataFrame(cells)
+        drawn = noisy[(noisy["label"] == label) & (noisy["epsilon"] == epsilon)]
+        columns[epsilon] = _top_cells(drawn, k)
+    return pd.DataFrame(columns)
+
+
+def _top_cells(words: pd.DataFrame, k: int) -> pd.Series:
+    top = words.head(k)
+    return pd.Series(list(zip(top["word"], top["count"], strict=True)), dtype=object)
 
 
 def _markdown(title: str, header: list[str], lines: Iterable[Iterable[object]]) -> str:
@@ -36,15 +41,18 @@ def _markdown(title: str, header: list[str], lines: Iterable[Iterable[object]]) 
 def article_tables(
     labels: pd.DataFrame,
     truth: pd.DataFrame,
-    private: pd.DataFrame,
+    noisy: pd.DataFrame,
     epsilons: Sequence[float],
     subtitle: str,
 ) -> str:
+    """The text of tables.md, from labels.csv, true_counts.csv and private_top_words.csv."""
     shares = zip(labels["label"], (100 * labels["share"]).round(2), strict=True)
     tables = [_markdown("Table 1: labels", ["label", "share (%)"], shares)]
-    for shown in ([], [epsilon for epsilon in epsilons if epsilon <= 1] or epsilons):
+    # The article shows each label without noise, and then again beside its draws up to ε = 1.
+    small_epsilons = [epsilon for epsilon in epsilons if epsilon <= 1] or epsilons
+    for shown in ([], small_epsilons):
         for label in labels["label"]:
-            top = side_by_side(truth, private, label, _TOP, shown)
+            top = side_by_side(truth, noisy, label, _TOP, shown)
             words = top.map(lambda cell: f"{cell[0]} {cell[1]}", na_action="ignore").fillna("")
             header = ["rank", "no noise", *(f"ε = {epsilon:g}" for epsilon in top.columns[1:])]
             lines = ([rank + 1, *line] for rank, *line in words.itertuples())

@@ -14,6 +14,8 @@ from dptext._tables import write_parquet
 
 
 class CellStore:
+    """A folder with a file for each ε and repetition: a JSON record or a Parquet table."""
+
     def __init__(self, folder: PathLike) -> None:
         self._folder = Path(folder)
 
@@ -23,15 +25,16 @@ class CellStore:
     def has_record(self, epsilon: float, repetition: int) -> bool:
         return self._path(epsilon, repetition, "json").exists()
 
-    def record(self, epsilon: float, repetition: int, compute: Callable[[], dict]) -> dict:
-        path = self._path(epsilon, repetition, "json")
-        if not path.exists():
-            write_text(path, json.dumps(compute()))
-        return json.loads(path.read_bytes())
+    def write_record(self, epsilon: float, repetition: int, record: dict) -> None:
+        write_text(self._path(epsilon, repetition, "json"), json.dumps(record))
+
+    def read_record(self, epsilon: float, repetition: int) -> dict:
+        return json.loads(self._path(epsilon, repetition, "json").read_bytes())
 
     def table(
         self, epsilon: float, repetition: int, compute: Callable[[], pd.DataFrame]
     ) -> pd.DataFrame:
+        """The stored table of a cell, which is computed and stored first if there is none."""
         path = self._path(epsilon, repetition, "parquet")
         if path.exists():
             return pd.read_parquet(path)

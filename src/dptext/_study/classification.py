@@ -2,8 +2,8 @@
 
 import math
 import pkgutil
-from collections.abc import Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -18,16 +18,6 @@ from dptext._study.models.split import Fit, Split, split_rows
 from dptext._study.rows import Rows
 
 
-def _score(split: Split, scores: np.ndarray) -> dict[str, float]:
-    is_target = split.test.labels == split.target
-    result = metrics(is_target, scores)
-    if "crowd" in split.test.table.column_names:
-        crowd = split.test.table["crowd"].to_numpy()
-        on_crowd = metrics(is_target[crowd], scores[crowd])
-        result |= {f"crowd_{name}": value for name, value in on_crowd.items()}
-    return result
-
-
 def sweep(
     rows: Rows,
     store: CellStore,
@@ -40,45 +30,62 @@ def sweep(
     delta: float,
     seed: int,
 ) -> pd.DataFrame:
-    """`model` holds a config entry and its catalogue entry."""
+    """The model's metrics: a line for each repetition and ε, with ε = inf for no noise.
 
-    @lru_cache(maxsize=1)
-    def prepared(repetition: int) -> tuple[Split, Fit]:
-        split = split_rows(rows, target, test_size, delta, seed, repetition)
-        fitter = pkgutil.resolve_name(model["fitter"])
-        if not model["factory"]:
-            return split, fitter(split)
-        load_factory = pkgutil.resolve_name("dptext._study.models.estimators:load_factory")
-        return split, fitter(split, load_factory(model["factory"], model["options"]))
-
-    ready: dict[float, np.ndarray] = {}
-
-    def cell(epsilon: float, repetition: int) -> dict[str, Any]:
-        split, fit = prepared(repetition)
-
-        def seeded(epsilon: float) -> tuple[float, int]:
-            return epsilon, derive_seed(seed, model["name"], float(epsilon), repetition)
-
-        if hasattr(fit, "together") and not ready:
-            due = [each for each in grid if not store.has_record(each, repetition)]
-            ready.update(zip(due, fit.together(list(map(seeded, due))), strict=True))
-        scores = ready.pop(epsilon) if ready else fit(*seeded(epsilon))
-        if np.isnan(scores).any():
-            raise DptextError(f"Model {model['name']} gave NaN scores at ε = {epsilon}.")
-        noisy = math.isfinite(epsilon)
-        return {
-            "model": model["name"],
-            "epsilon": epsilon,
-            "repetition": repetition,
-            **_score(split, scores),
-            "delta": delta if noisy else 0.0,
-            "neighbours": model["neighbours"] if noisy else "none",
-            "unit": rows.unit,
-        }
-
+    `model` joins its config entry and its catalogue entry. Cells in `store` are not fitted again.
+    """
     grid = [*epsilons, math.inf] if model["neighbours"] else [math.inf]
     cells = [(epsilon, repetition) for repetition in repetitions for epsilon in grid]
-    return pd.DataFrame(
-        store.record(*key, partial(cell, *key))
-        for key in progress(cells, f"Fitting {model['name']}")
-    )
+    missing = [cell for cell in cells if not store.has_record(*cell)]
+
+    def new_records() -> Iterator[dict[str, Any]]:
+        for repetition, group in groupby(missing, key=lambda cell: cell[1]):
+            due = [epsilon for epsilon, _ in group]
+            seeds = [derive_seed(seed, model["name"], float(each), repetition) for each in due]
+            split = split_rows(rows, target, test_size, delta, seed, repetition)
+            scores = _test_scores(_prepared(model, split), list(zip(due, seeds, strict=True)))
+            for epsilon, of_epsilon in zip(due, scores, strict=True):
+                yield _record(model, split, epsilon, repetition, of_epsilon)
+
+    fitted = new_records()  # One at a time, so that an interruption keeps the finished ones.
+    for epsilon, repetition in progress(missing, f"Fitting {model['name']}"):
+        store.write_record(epsilon, repetition, next(fitted))
+    return pd.DataFrame(store.read_record(epsilon, repetition) for epsilon, repetition in cells)
+
+
+def _prepared(model: dict[str, Any], split: Split) -> Fit:
+    fitter = pkgutil.resolve_name(model["fitter"])
+    if not model["factory"]:
+        return fitter(split)
+    # It loads diffprivlib and scikit-learn, which some models do without.
+    from dptext._study.models.estimators import load_factory
+
+    return fitter(split, load_factory(model["factory"], model["options"]))
+
+
+def _test_scores(fit: Fit, epsilons_and_seeds: list[tuple[float, int]]) -> Iterator[np.ndarray]:
+    if hasattr(fit, "together"):
+        yield from fit.together(epsilons_and_seeds)
+    else:
+        for epsilon, seed in epsilons_and_seeds:
+            yield fit(epsilon, seed)
+
+
+def _record(
+    model: dict[str, Any], split: Split, epsilon: float, repetition: int, scores: np.ndarray
+) -> dict[str, Any]:
+    """A line of classification.csv, from the scores of the test rows."""
+    if np.isnan(scores).any():
+        raise DptextError(f"Model {model['name']} gave NaN scores at ε = {epsilon}.")
+    is_target = split.test.labels == split.target
+    record = {"model": model["name"], "epsilon": epsilon, "repetition": repetition}
+    record |= metrics(is_target, scores)
+    if "crowd" in split.test.table.column_names:
+        crowd = split.test.table["crowd"].to_numpy()
+        for name, value in metrics(is_target[crowd], scores[crowd]).items():
+            record[f"crowd_{name}"] = value
+    is_noisy = math.isfinite(epsilon)
+    record["delta"] = split.delta if is_noisy else 0.0
+    record["neighbours"] = model["neighbours"] if is_noisy else "none"
+    record["unit"] = split.rows.unit
+    return record

@@ -19,7 +19,8 @@ from dptext._study.rows import Rows
 from dptext._study.true_counts import true_counts
 from dptext._study.word_counts import noisy_words, recipe_of
 
-# From ε and a source of the method's noise: Laplace for `article`, and else Gaussian.
+# From ε and a source of noise to the table `label, word, count`. The noise is Laplace for method
+# `article`, and Gaussian for `corrected`.
 Draw = Callable[[float, Any], pd.DataFrame]
 
 
@@ -32,7 +33,7 @@ def article_draw(rows: Rows) -> Draw:
 
 
 def corrected_draw(rows: Rows, delta: float) -> Draw:
-    recipe = recipe_of(rows, top_k=sys.maxsize // 2)
+    recipe = recipe_of(rows, top_k=sys.maxsize // 2)  # every word that is selected
 
     def draw(epsilon: float, noise: GaussianNoise) -> pd.DataFrame:
         found = noisy_words(rows, Budget.within(epsilon, delta, selects=True), noise)
@@ -56,17 +57,26 @@ def sweep(
     draw = article_draw(rows) if method == "article" else corrected_draw(rows, delta)
 
     def cell(epsilon: float, repetition: int) -> pd.DataFrame:
-        source: Any = PyDPNoise() if noise == "pydp" else SecureNoise()
-        # PyDP has no Gaussian noise of a given scale.
-        if noise == "seeded" or (noise, method) == ("pydp", "corrected"):
-            source = SeededNoise(derive_seed(seed or 0, "counts", method, epsilon, repetition))
+        cell_seed = derive_seed(seed or 0, "counts", method, epsilon, repetition)
+        source = _noise_source(noise, method, cell_seed)
         table = draw(epsilon, source).astype({"label": "str", "word": "str", "count": "int64"})
         table = table.sort_values(["count", "word"], ascending=[False, True])
         rank = table.groupby("label").cumcount() + 1
         return table.assign(rank=rank, epsilon=epsilon, repetition=repetition)
 
     cells = [(epsilon, repetition) for epsilon in epsilons for repetition in range(repetitions)]
-    return pa.concat_tables(
-        pa.Table.from_pandas(store.table(*key, partial(cell, *key)), preserve_index=False)
-        for key in progress(cells, f"Drawing noisy counts ({method})")
-    )
+    tables = []
+    for epsilon, repetition in progress(cells, f"Drawing noisy counts ({method})"):
+        table = store.table(epsilon, repetition, partial(cell, epsilon, repetition))
+        tables.append(pa.Table.from_pandas(table, preserve_index=False))
+    return pa.concat_tables(tables)
+
+
+def _noise_source(noise: str, method: str, seed: int) -> PyDPNoise | SecureNoise | SeededNoise:
+    """The source that `counts.noise` stands for under this method."""
+    if noise == "opendp":
+        return SecureNoise()
+    # Method `corrected` needs Gaussian noise of a given scale, which PyDP lacks.
+    if noise == "pydp" and method == "article":
+        return PyDPNoise()
+    return SeededNoise(seed)

@@ -27,14 +27,18 @@ def overlap_table(
     repetitions: int,
     top_k: Sequence[int],
 ) -> pd.DataFrame:
-    """A label with fewer than k words is measured against the words it has."""
+    """`label, epsilon, k, repetition, overlap`: the share of the true top k in a draw's top k.
+
+    A label with fewer than k words is measured against the words it has.
+    """
     ranked = draws.sort_values("rank").groupby(["label", "epsilon", "repetition"])["word"]
-    private = {key: list(words) for key, words in ranked}
+    drawn_words = {key: list(words) for key, words in ranked}
     records = []
     for label, words in truth.groupby("label", sort=False)["word"]:
         for epsilon, k in product(epsilons, top_k):
             true_top = set(words.iloc[:k])
             for repetition in range(repetitions):
-                found = true_top.intersection(private.get((label, epsilon, repetition), [])[:k])
+                noisy_top = drawn_words.get((label, epsilon, repetition), [])[:k]
+                found = true_top.intersection(noisy_top)
                 records.append((label, epsilon, k, repetition, len(found) / len(true_top)))
     return pd.DataFrame(records, columns=["label", "epsilon", "k", "repetition", "overlap"])

@@ -14,4 +14,6 @@ TOP_5_KEPT = {
     "neutral": {0.01: 0, 0.05: 1, 0.1: 3, 0.3: 5, 0.7: 5, 1: 5},
     "negative": {0.01: 0, 0.05: 1, 0.1: 3, 0.3: 5, 0.7: 5, 1: 5},
 }
+# The ε from which the article calls each top 5 usable.
+TOP_5_USABLE_FROM = {"positive": 0.1, "neutral": 0.3, "negative": 0.3}
 ACCURACY = {"gaussian_nb": 0.6966, "logistic_regression": 0.8684}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -27,12 +28,13 @@ class Rows:
 
     @cached_property
     def words(self) -> list[list[str]]:
-        # Each distinct word becomes one Python string, not one for every use.
+        """Each review's keywords. A word is one Python string, however often it is used."""
         lists = self.table["words"].combine_chunks()
         encoded = lists.flatten().dictionary_encode()
-        flat = np.array(encoded.dictionary.to_pylist(), object)[encoded.indices.to_numpy()].tolist()
+        vocabulary = np.array(encoded.dictionary.to_pylist(), object)
+        uses = vocabulary[encoded.indices.to_numpy()].tolist()
         ends = np.cumsum(lists.value_lengths().to_numpy()).tolist()
-        return [flat[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+        return [uses[start:end] for start, end in pairwise([0, *ends])]
 
     @property
     def labels(self) -> np.ndarray:
@@ -78,14 +80,17 @@ def make_rows(
     unit: str = "review",
     max_words_per_author: int = 0,
 ) -> Rows:
+    """The rows that `method` sees, from the table of `join_keywords`."""
     unit = privacy_unit(unit, "author" in table.column_names)
     by_author = unit == "author"
     columns = {
         "words": table[method],
         "label": table["label"],
         "unit": table["author"] if by_author else np.arange(table.num_rows),
-        **{name: table[name] for name in ("vector_rows", "crowd") if name in table.column_names},
     }
+    for name in ("vector_rows", "crowd"):
+        if name in table.column_names:
+            columns[name] = table[name]
     limit = max_words_per_author if by_author else max_per_review
     return Rows(pa.table(columns).combine_chunks(), tuple(labels), unit, limit)
 

@@ -19,11 +19,12 @@ def gather(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
 def summarise(classification: pd.DataFrame) -> pd.DataFrame:
     """Per model, ε and metric: the mean, its 95% t interval and the standard deviation."""
     names = [name for name in classification if name.removeprefix("crowd_") in METRICS]
-    keys = ["model", "epsilon", "delta", "neighbours", "unit"]
+    guarantee = ["delta", "neighbours", "unit"]
+    keys = ["model", "epsilon", *guarantee]
     values = classification.melt(keys, names, "metric").groupby([*keys, "metric"], sort=False)
     table = values["value"].agg(mean="mean", sd="std", repetitions="count").reset_index()
     margin = stdtrit(table["repetitions"] - 1, 0.975) * table["sd"] / table["repetitions"] ** 0.5
     table["low"] = (table["mean"] - margin).clip(0, 1)
     table["high"] = (table["mean"] + margin).clip(0, 1)
     leading = ["model", "epsilon", "metric", "mean", "low", "high", "sd", "repetitions"]
-    return table[[*leading, *keys[2:]]]
+    return table[leading + guarantee]

@@ -27,7 +27,7 @@ def true_counts(rows: Rows, method: str) -> pd.DataFrame:
     table = uses.agg(count="size", authors="nunique").reset_index()
     if rows.unit == "review":
         table = table.drop(columns="authors")
-    ranked_by = table.columns[-1]
+    ranked_by = "authors" if rows.unit == "author" else "count"
     table = table.sort_values(["label", ranked_by, "word"], ascending=[True, False, True])
     if method == "article":
         table = table.groupby("label").head(_ARTICLE_VOCABULARY)

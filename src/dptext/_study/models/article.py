@@ -36,7 +36,8 @@ def from_factory(split: Split, factory: Factory) -> Fit:
     table = features(split.rows)
     train, test = table[~split.in_test], table[split.in_test].astype(float)
     # With equal rows side by side, the processor predicts the fit's branches.
-    order = np.lexsort([*np.packbits(train > 0, axis=1).T, split.train_is_target])
+    word_patterns = np.packbits(train > 0, axis=1)
+    order = np.lexsort(np.vstack([word_patterns.T, split.train_is_target]))
     train, is_target = train[order].astype(float), split.train_is_target[order]
     return lambda epsilon, seed: fit_and_score(factory, epsilon, seed, train, is_target, test)
 

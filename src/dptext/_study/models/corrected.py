@@ -34,9 +34,10 @@ class _Task(NamedTuple):
 
 def _most_telling(counts: np.ndarray, scale: float, how_many: int) -> np.ndarray:
     """Positions of the words whose counts differ most between the two classes."""
-    counts = np.maximum(counts, 0) + scale + 1
-    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / max(counts.sum(), 1)
-    return np.argsort(-((counts - expected) ** 2 / expected).sum(axis=1), kind="stable")[:how_many]
+    smoothed = np.maximum(counts, 0) + scale + 1
+    expected = np.outer(smoothed.sum(axis=1), smoothed.sum(axis=0)) / max(smoothed.sum(), 1)
+    chi_square = ((smoothed - expected) ** 2 / expected).sum(axis=1)
+    return np.argsort(-chi_square, kind="stable")[:how_many]
 
 
 def _chooser(split: Split) -> tuple[list[str], Callable[[float, int, int], list[int]]]:
@@ -75,8 +76,9 @@ def _on_selected_words(split: Split, learn: Callable[[float, int, _Task], np.nda
         # Each feature thins out the budget. Under replace-one, the number of units is public.
         how_many = int(np.clip(math.sqrt(len(kept) * epsilon) / 8, 1, _MOST_FEATURES))
         chosen = choose(epsilon * _SELECTION_SHARE, derive_seed(seed, "features"), how_many)
-        columns, rest = chosen or [len(words)], epsilon * (1 - _SELECTION_SHARE)
-        return learn(rest, seed, _Task(train[:, columns], is_target, test[:, columns]))
+        columns = chosen or [len(words)]
+        task = _Task(train[:, columns], is_target, test[:, columns])
+        return learn(epsilon * (1 - _SELECTION_SHARE), seed, task)
 
     return fit
 
@@ -115,6 +117,7 @@ def _logistic(epsilon: float, seed: int, task: _Task) -> np.ndarray:
         plain = LogisticRegression(fit_intercept=False).fit(sparse.unit_rows(rows), classes, times)
         return plain.decision_function(test)
     # The curvature term 2·ln(1 + C/4) then takes at most half of ε.
-    largest = 4 * math.expm1(min(epsilon, 1) / 4)
-    c = min(1, _ROWS_AT_LIGHTEST_PENALTY / (len(task.is_target) - 2), largest)
+    largest_c = 4 * math.expm1(min(epsilon, 1) / 4)
+    units = len(task.is_target) - 2  # without the two fixed rows
+    c = min(1, _ROWS_AT_LIGHTEST_PENALTY / units, largest_c)
     return test @ sparse.logistic_weights(task.train, task.is_target, epsilon, seed, c)

@@ -31,6 +31,7 @@ def fit_and_score(
     is_target: np.ndarray,
     test: np.ndarray,
 ) -> np.ndarray:
+    """Fit the factory's estimator and score the test rows. Above 0 means the target."""
     with warnings.catch_warnings():
         # diffprivlib only warns when it reads a bound off the data, which voids its guarantee.
         warnings.simplefilter("error", PrivacyLeakWarning)

@@ -8,7 +8,7 @@ from dptext._measure.embedding import Embedding
 from dptext._measure.naive_bayes import naive_bayes
 from dptext._privacy.accountant import sole_allowance
 from dptext._privacy.budget import Budget
-from dptext._privacy.logistic import Schedule, private_logistic
+from dptext._privacy.logistic import private_logistic
 from dptext._privacy.noise import SeededNoise
 from dptext._study.models.split import Fit, Split
 from dptext._study.word_counts import noisy_words
@@ -29,30 +29,26 @@ def count_nb(split: Split) -> Fit:
 class VectorFits:
     """A Fit that can also do many ε at once, which is several times faster."""
 
-    def __init__(self, split: Split, schedule: Schedule | None = None) -> None:
-        self._split, self._schedule = split, schedule or Schedule()
-        self._train, self._test = (
-            Embedding(rows.table["vector_rows"], np.float32) for rows in (split.train, split.test)
-        )
+    def __init__(self, split: Split) -> None:
+        self._split = split
+        self._train = Embedding(split.train.table["vector_rows"], np.float32)
+        self._test = Embedding(split.test.table["vector_rows"], np.float32)
 
     def __call__(self, epsilon: float, seed: int) -> np.ndarray:
         return self.together([(epsilon, seed)])[0]
 
     def together(self, cells: Sequence[tuple[float, int]]) -> list[np.ndarray]:
-        split, targets = self._split, self._split.train_is_target[:, None] > 0
+        """The scores of the test rows, for each pair of ε and seed."""
+        split = self._split
+        targets = split.train_is_target[:, None] > 0
         allowances = [
             sole_allowance(Budget.within(epsilon, split.delta, selects=False), SeededNoise(seed))
             for epsilon, seed in cells
         ]
-        step = max(_ROWS_TIMES_MODELS_AT_ONCE // len(targets), 1)
-        return [
-            self._test.times(model.weights)[:, 0] + model.intercepts
-            for start in range(0, len(cells), step)
-            for model in private_logistic(
-                self._train,
-                targets,
-                split.train.units,
-                allowances[start : start + step],
-                self._schedule,
-            )
-        ]
+        at_once = max(_ROWS_TIMES_MODELS_AT_ONCE // len(targets), 1)
+        scores = []
+        for start in range(0, len(cells), at_once):
+            batch = allowances[start : start + at_once]
+            for model in private_logistic(self._train, targets, split.train.units, batch):
+                scores.append(self._test.times(model.weights)[:, 0] + model.intercepts)
+        return scores

@@ -20,7 +20,7 @@ Fit = Callable[[float, int], np.ndarray]
 class Split:
     rows: Rows
     in_test: np.ndarray
-    target: int
+    target: int  # a position in `rows.label_names`
     delta: float
 
     @cached_property
@@ -46,12 +46,16 @@ def split_rows(
     n_units = units.max() + 1
     for _ in range(1000):
         in_test = generator.permutation(n_units)[units] < np.ceil(n_units * test_size)
-        if all(0 < is_target[side].sum() < side.sum() for side in (in_test, ~in_test)):
+        if _has_both_classes(is_target[in_test]) and _has_both_classes(is_target[~in_test]):
             return Split(rows, in_test, code, delta)
     raise DptextError(
         f"Too few rows: no split by {rows.unit} leaves both {target!r} and other labels on each "
         "side. Add reviews of the rarer label, or change classification.test_size."
     )
+
+
+def _has_both_classes(is_target: np.ndarray) -> bool:
+    return bool(is_target.any() and not is_target.all())
 
 
 def bag_of_words(words: Sequence[Sequence[str]], vocabulary: Sequence[str]) -> sparse.csr_array:
