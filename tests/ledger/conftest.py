@@ -6,10 +6,9 @@ import pytest
 
 from dptext._errors import DptextError
 from dptext._ledger.commands import summary
-from dptext._ledger.transaction import Request, Series, publish
+from dptext._ledger.request import Request, Series
+from dptext._ledger.transaction import publish
 from dptext._progress import log
-
-_REQUEST_FIELDS = ("earlier_keys", "unit_column", "edition", "series", "file_stem")
 
 
 class Desk:
@@ -21,29 +20,26 @@ class Desk:
         self.out = folder / "out"
 
     @staticmethod
-    def noisy_bundle(totals):
+    def noisy_bundle(totals, number):
         """Every file carries the same fresh noise, so a mix of two bundles shows."""
         noise = uuid.uuid4().hex
-        return {
-            "privacy.json": json.dumps({"noise": noise, **asdict(totals)}).encode(),
-            "top_words.csv": noise.encode(),
-        }
+        label = {"noise": noise, "edition_number": number, **asdict(totals)}
+        return {"privacy.json": json.dumps(label).encode(), "top_words.csv": noise.encode()}
 
     def release(self, epsilon=0.1, *, name="hotel", data="a", **options):
-        request = Request(
-            dataset=name,
-            fingerprints=tuple(options.pop("fingerprints", [f"file-{data}"])),
-            content=f"content-{data}",
-            settings=options.pop("settings", {"unit": "author"}),
-            epsilon=epsilon,
-            delta=options.pop("delta", 1e-6),
-            **{key: options.pop(key) for key in _REQUEST_FIELDS if key in options},
-        )
         ledger = self.folder / options.pop("ledger", self.ledger.absolute())
         out = options.pop("out", "out")
         out = out if out.startswith("~") else self.folder / out
-        defaults = {"budget": 1, "delta_budget": None, "prepare": lambda: self.noisy_bundle}
-        return publish(ledger, request, out=out, **(defaults | options))
+        prepare = options.pop("prepare", lambda: self.noisy_bundle)
+        defaults = {
+            "fingerprints": (f"file-{data}",),
+            "settings": {"unit": "author"},
+            "delta": 1e-6,
+            "budget": 1,
+            "ignores_authors": True,
+        }
+        request = Request(name, content=f"content-{data}", epsilon=epsilon, **(defaults | options))
+        return publish(ledger, request, out=out, prepare=prepare)
 
     def replay(self, *args, **options):
         outcome = self.release(*args, prepare=_never, **options)
@@ -59,7 +55,7 @@ class Desk:
     def fail(self, error, *args, **options):
         """A release whose draw raises `error`."""
 
-        def draw(totals):
+        def draw(totals, number):
             raise error
 
         with pytest.raises(error):
@@ -78,6 +74,9 @@ class Desk:
 
     def files(self, out="out"):
         return {path.name: path.read_bytes() for path in (self.folder / out).glob("*")}
+
+    def label(self):
+        return json.loads(self.files()["privacy.json"])
 
     def archives(self):
         return sorted(self.ledger.parent.glob("ledger.json.bundles/*.zip"))

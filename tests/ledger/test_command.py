@@ -59,7 +59,7 @@ def test_next_months_file_is_charged_to_the_configs_dataset(desk, release):
         said = release(f"{file} --epsilon 1 --budget 5")
         assert ("new budget" in said) == (month == 1)
     (dataset,) = desk.datasets()
-    assert (dataset["names"], dataset["epsilon"]) == (["shop"], 2)
+    assert (dataset["names"], dataset["delta"]) == (["shop"], 2e-6)
     assert [each["unit_column"] for each in dataset["releases"]] == ["member"] * 2
 
 
@@ -92,4 +92,38 @@ def test_a_ledger_without_columns_still_knows_the_files_authors(desk, release, c
     release("books/reviews.csv --epsilon 1")
     total = label(desk)["total_spent"]
     assert (total["epsilon"], total["unit"], total["unit_column"]) == (38, "author", "user_id")
-    assert total["assumed_releases"] == 1  # the one with a mean, whose digest covers more
+    assert (total["assumed_releases"], total["plain_epsilon"]) == (3, 37)
+
+
+@pytest.mark.parametrize("months", [[1, 2], [1], [3]], ids=["a copy", "a subset", "other rows"])
+def test_a_second_file_needs_to_be_told_whose_budget_it_has(desk, release, months):
+    write_reviews("export.csv", [1, 2])
+    write_reviews("export(1).csv", months)
+    release("export.csv --epsilon 3 --budget 3")
+    before = desk.ledger.read_bytes()
+    assert "--dataset export" in release("export(1).csv --epsilon 2 --budget 3", 1)
+    assert "does not fit" in release("export(1).csv --epsilon 2 --dataset export", 1)
+    assert desk.ledger.read_bytes() == before
+
+
+def test_check_shows_the_ledgers_refusal_and_writes_nothing(desk, release, capsys):
+    write_reviews("a.csv", [1])
+    write_reviews("b.csv", [2])
+    check = ["check", "b.csv", "--configfile=mine.yaml", "--author-column=user_id"]
+    main([*check, "--epsilon=1", "--budget=1"])
+    assert not desk.ledger.parent.exists()
+    release("a.csv --epsilon 1 --budget 1 --author-column user_id")
+    before = desk.ledger.read_bytes()
+    for flags, refusal in (([], "--dataset a"), (["--dataset=a", "--epsilon=1"], "does not fit")):
+        main(check + flags)
+        assert refusal in capsys.readouterr().err
+    assert desk.ledger.read_bytes() == before
+
+
+@pytest.mark.parametrize("flags", ["", "--parts counts", "--series s --editions 1 --edition a"])
+def test_the_ledger_charges_the_noise_that_was_drawn(desk, release, flags):
+    write_reviews("a.csv", [1])
+    release(f"a.csv --epsilon 1 --budget 1 --author-column user_id {flags}")
+    drawn, total = label(desk)["accounting"], label(desk)["total_spent"]
+    assert total["rho"] * 0.999 < drawn["rho"] <= total["rho"]
+    assert drawn["selection_delta"] <= total["selection_delta"]

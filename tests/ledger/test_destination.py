@@ -12,7 +12,7 @@ from dptext._errors import DptextError
 
 @pytest.mark.parametrize("out", ["out", "deep/er/out", "x" * 255])
 def test_the_folder_holds_exactly_the_latest_bundle(desk, out):
-    desk.release(0.1, out=out, prepare=lambda: lambda _: {"privacy.json": b"1", "old.csv": b"1"})
+    desk.release(0.1, out=out, prepare=lambda: lambda *_: {"privacy.json": b"1", "old.csv": b"1"})
     (desk.folder / out / ".DS_Store").touch()
     desk.release(0.2, out=out)
     assert set(desk.files(out)) == {"privacy.json", "top_words.csv"}
@@ -72,9 +72,9 @@ def test_a_file_that_arrives_during_the_work_survives(desk, stage, spent):
             desk.out.mkdir()
             (desk.out / "notes.txt").write_bytes(b"mine")
 
-    def draw(totals):
+    def draw(totals, number):
         arrive("draw")
-        return desk.noisy_bundle(totals)
+        return desk.noisy_bundle(totals, number)
 
     with pytest.raises(DptextError, match="would lose it"):
         desk.release(prepare=lambda: arrive("prepare") or draw)

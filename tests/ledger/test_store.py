@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from dptext._errors import DptextError
-from dptext._ledger.commands import default_ledger, describe, set_budget, summary
+from dptext._ledger.commands import default_ledger, describe, merge, set_budget, summary
 
 DAMAGE = {
     "emptied": lambda raw: b"",
@@ -23,8 +23,8 @@ DAMAGE = {
     "larger budget": lambda raw: raw.replace(b'"budget": "1"', b'"budget": "9"'),
     "no events": lambda raw: json.dumps(json.loads(raw) | {"events": []}).encode(),
     "added key": lambda raw: json.dumps(json.loads(raw) | {"budget": 9}).encode(),
-    "version 0": lambda raw: raw.replace(b'"version": 2', b'"version": 0'),
-    "newer": lambda raw: raw.replace(b'"version": 2', b'"version": 3'),
+    "version 0": lambda raw: raw.replace(b'"version": 3', b'"version": 0'),
+    "newer": lambda raw: raw.replace(b'"version": 3', b'"version": 4'),
 }
 
 
@@ -75,7 +75,7 @@ def test_a_lost_bundle_is_refused_not_redrawn(desk, harm):
     harm(desk.archives()[0])
     desk.refuse("missing, unreadable or altered", out="new")
     assert "lost: " in describe(desk.ledger)
-    assert desk.release(0.2, out="new").totals.epsilon == 0.3
+    assert desk.release(0.2, out="new").totals.releases == 2
 
 
 def test_everything_the_ledger_keeps_is_private(desk):
@@ -109,8 +109,9 @@ def test_a_format_1_ledger_opens_replays_and_goes_on(desk):
     assert json.loads(desk.ledger.read_bytes())["version"] == 1
     assert desk.release(0.3, budget=None).resumed
     # A dptext that knows only format 1 would miscount what may follow, and refuses this.
-    assert json.loads(desk.ledger.read_bytes())["version"] == 2
-    assert desk.release(1.4, name="宿", data="new", budget=None).totals.epsilon_remaining == 0
+    assert json.loads(desk.ledger.read_bytes())["version"] == 3
+    assert desk.datasets()[0]["epsilon_remaining"] == 1.4
+    assert desk.release(1.4, name="宿", data="new", budget=None).totals.epsilon == 2
 
 
 def test_a_format_2_ledger_opens_replays_and_goes_on(desk):
@@ -123,7 +124,7 @@ def test_a_format_2_ledger_opens_replays_and_goes_on(desk):
     desk.refuse("No total per author", name="宿", unit_column="company")
     assert desk.release(**desk.edition("夏"), name="宿").resumed
     totals = desk.release(**desk.edition("秋", unit_column="会員番号"), name="宿").totals
-    assert (totals.epsilon, totals.unit, totals.edition_number) == (1, "author", 3)
+    assert (totals.epsilon, totals.unit, desk.label()["edition_number"]) == (1, "author", 3)
 
 
 def test_looking_creates_nothing(desk):
@@ -135,12 +136,15 @@ def test_looking_creates_nothing(desk):
 
 def test_the_description_shows_balances_releases_and_changes(desk):
     desk.release(0.1)
+    merge(desk.ledger, "hotel", "宿")
     desk.release(0.2, name="宿", settings={"unit": "review"})
-    assert "Remaining: ε = 1.6" in set_budget(desk.ledger, "宿", 2, None)
+    assert "next release can have ε = 1.9" in set_budget(desk.ledger, "宿", 2, None)
     shown = " ".join(describe(desk.ledger).split())
     for part in (
         "Dataset: hotel, 宿",
-        "ε 2 0.4 1.6 δ 1e-05 4e-06 6e-06",
+        "of 2, and δ = 3e-06 of 1e-05. The next release can have ε = 1.9",
+        "guess about one review is right at most 51.7% of",
+        "'hotel' and '宿' were declared one dataset",
         "0.1 1e-06 author unknown - stored",
         "0.2 1e-06 review - - stored",
         "budget set to ε = 2, δ = 1e-05",
@@ -150,20 +154,22 @@ def test_the_description_shows_balances_releases_and_changes(desk):
     assert json.loads(json.dumps(summary(desk.ledger))) == summary(desk.ledger)
 
 
-def test_a_link_that_reveals_an_overspend_is_shown(desk):
+def test_a_merge_that_reveals_an_overspend_is_shown(desk):
     desk.release(0.8)
     desk.release(0.8, name="other", data="b")
-    assert desk.replay(0.8, data="b").totals.epsilon_remaining == 0
+    merge(desk.ledger, "hotel", "other")
+    desk.replay(0.8, data="b")
+    desk.refuse("does not fit", 0.001)
     assert "Over budget" in describe(desk.ledger)
 
 
 def test_a_budget_can_fall_to_what_is_spent_but_no_lower(desk):
     desk.release(0.1)
     desk.release(0.2)
-    for budgets in [(0.29, None), (None, 1e-6), (None, None), (float("nan"), None), (1, 1)]:
+    for budgets in [(0.22, None), (None, 1e-6), (None, None), (float("nan"), None), (1, 1)]:
         with pytest.raises(DptextError):
             set_budget(desk.ledger, "hotel", *budgets)
-    set_budget(desk.ledger, "hotel", 0.3, None)
+    set_budget(desk.ledger, "hotel", desk.spent()[0], None)
     set_budget(desk.ledger, "hotel", None, 2e-6)
     (dataset,) = desk.datasets()
     assert (dataset["epsilon_remaining"], dataset["delta_remaining"]) == (0, 0)

@@ -148,6 +148,7 @@ class MadeUp:
             "edition": None,
             "unit": "author",
             "unit_column": "会員番号",
+            "format_version": 3,
             "epsilon": 3.0,
             "delta": 1e-6,
             "split": {"counts": cost, "phrases": cost},

@@ -106,7 +106,7 @@ def test_a_repeat_is_free_and_a_new_request_is_refused(published, dptext_command
     assert contents(folder / "bundle") == first
     shutil.copy(folder / "口コミ.csv", folder / "copy.csv")
     again = ["release", "copy.csv", *arguments[2:], "--epsilon", "0.1"]
-    assert "remain" in dptext_command(*again, cwd=folder, ok=False).stderr
+    assert "--dataset '口コミ'" in dptext_command(*again, cwd=folder, ok=False).stderr
     assert contents(folder / "bundle") == first
     assert "口コミ" in dptext_command("ledger", "--ledger", "l.json", cwd=folder).stdout
 
@@ -114,18 +114,18 @@ def test_a_repeat_is_free_and_a_new_request_is_refused(published, dptext_command
 def test_three_tenths_fit_and_a_label_without_words_is_explained(release, sample, tmp_path):
     for rows in (100, 101, 102):
         label = release(sample.head(rows), epsilon=0.1, budget=0.3)
-    assert label["total_spent"]["epsilon"] == 0.3
+    assert 0.16 < label["total_spent"]["epsilon"] < 0.18
     assert label["labels_without_words"] == ["positive", "neutral", "negative"]
     assert "would help" in (tmp_path / "bundle/PRIVACY.md").read_text(encoding="utf-8")
     assert len(dptext.predict(tmp_path / "bundle", ["良い宿でした"])) == 1
-    with pytest.raises(dptext.DptextError, match="remain"):
-        release(sample.head(103), epsilon=0.1, budget=0.3)
+    with pytest.raises(dptext.DptextError, match="does not fit"):
+        release(sample.head(103), epsilon=0.3, budget=0.3)
 
 
 def test_each_edition_is_drawn_and_paid_for(release, tmp_path):
-    for edition, spent in (("4月", 5), ("5月", 10), ("4月", 5)):
+    for edition, spent in (("4月", 1e-6), ("5月", 2e-6), ("4月", 1e-6)):
         label = release(edition=edition)
-        assert (label["edition"], label["total_spent"]["epsilon"]) == (edition, spent)
+        assert (label["edition"], label["total_spent"]["delta"]) == (edition, spent)
     assert "4月" in (tmp_path / "bundle/PRIVACY.ja.md").read_text(encoding="utf-8")
 
 
@@ -248,7 +248,7 @@ def test_ratings_without_text_count_in_the_mean(release, tmp_path):
     release(table, epsilon=9, parts="mean", mean=mean)
     assert read_csv(tmp_path / "bundle/mean.csv")["mean"][0] == pytest.approx(3, abs=0.1)
     table.loc[1, "rating"] = 4
-    assert release(table, epsilon=9, parts="mean", mean=mean)["total_spent"]["epsilon"] == 18
+    assert release(table, epsilon=9, parts="mean", mean=mean)["total_spent"]["releases"] == 2
 
 
 def test_a_frame_needs_a_name_and_shares_the_budget_of_its_file(release, sample, tmp_path):
@@ -261,7 +261,10 @@ def test_a_frame_needs_a_name_and_shares_the_budget_of_its_file(release, sample,
     with pytest.raises(dptext.DptextError, match="dataset"):
         dptext.release(sample.head(400), budget=1, **flags)
     release(parts="counts")
-    assert dptext.release(sample.head(400), dataset="other", **flags)["total_spent"]["epsilon"] == 6
+    with pytest.raises(dptext.DptextError, match="--dataset reviews"):
+        dptext.release(sample.head(400), dataset="other", budget=1, **flags)
+    label = dptext.release(sample.head(400), dataset="reviews", **flags)
+    assert label["total_spent"]["releases"] == 2
 
 
 def test_a_period_releases_its_own_rows_and_reuses_earlier_words(release, sample, tmp_path):
@@ -290,7 +293,7 @@ def test_a_changed_word_list_is_a_new_request_and_a_moved_one_is_not(release, tm
     def spent(name, words):
         (tmp_path / name).write_text(f"食事: [{words}]", encoding="utf-8")
         return release(epsilon=1, parts="aspects", aspects=tmp_path / name)["total_spent"][
-            "epsilon"
+            "releases"
         ]
 
     assert [spent("a.yaml", "朝食"), spent("b.yaml", "朝食"), spent("b.yaml", "夕食")] == [1, 1, 2]
@@ -306,7 +309,7 @@ def test_warnings_come_before_the_spend(release, sample, caplog):
             parts="counts,groups",
             aspects="hotel",
         )
-    for warning in ("protects nobody", "dptext plan", "渋屋", "--aspects has no effect"):
+    for warning in ("dptext plan", "渋屋", "--aspects has no effect"):
         assert warning in caplog.text
 
 

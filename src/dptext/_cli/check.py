@@ -27,6 +27,7 @@ def run(arguments: Namespace) -> None:
     from dptext._input.fitness import check_fit_for_study, check_japanese
     from dptext._input.reviews import read_reviews
     from dptext._measure.recipe import privacy_unit
+    from dptext._release.ledger_request import ledger_refusal
     from dptext._release.preparation import read_source
     from dptext._release.recipes import budget_of, make_recipe
     from dptext._release.warnings import warn_of_parts
@@ -36,7 +37,7 @@ def run(arguments: Namespace) -> None:
         config_with_flags(arguments.file, arguments.configfile, flags),
         arguments.file.name,
     )
-    if config.release.groups:
+    if config.release.groups or config.release.mean or config.release.period_column:
         reviews = read_source(arguments.file, config.dataset, config)
     else:
         reviews = read_reviews(arguments.file, config.dataset_settings(config.dataset))
@@ -51,5 +52,7 @@ def run(arguments: Namespace) -> None:
     )
     epsilon = config.release.epsilon or 1
     warn_of_parts(reviews, recipe, budget_of(config.release, recipe, epsilon))
+    if refusal := ledger_refusal(arguments.file, reviews, recipe, config):
+        log.warning("The ledger would refuse this release. %s", refusal)
     if arguments.print:
         print_csv(reviews.table.filter(["text", "label", "author"]))

@@ -21,6 +21,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="record that this column names the same people as in all its releases so far",
     )
+    parser.add_argument(
+        "--same-as",
+        metavar="NAME",
+        help="record for good that it and this name are one dataset, under the smaller budget",
+    )
     add_flags(parser, Spending, only=["ledger"])
     add_config(parser)
 
@@ -32,12 +37,15 @@ def run(arguments: Namespace) -> None:
     named = arguments.ledger or load_config(*arguments.configfile).release.ledger
     path = commands.ledger_path(named)
     budgets = arguments.set_budget, arguments.set_delta_budget
-    column = arguments.set_author_column
-    if (budgets != (None, None) or column is not None) != (arguments.dataset is not None):
+    column, same_as = arguments.set_author_column, arguments.same_as
+    asks_for_change = any(value is not None for value in (*budgets, column, same_as))
+    if asks_for_change != (arguments.dataset is not None):
         raise DptextError(
             "To change an account, give both --dataset and one of --set-budget, "
-            "--set-delta-budget and --set-author-column."
+            "--set-delta-budget, --set-author-column and --same-as."
         )
+    if same_as is not None:
+        log.info("%s", commands.merge(path, arguments.dataset, same_as))
     if column is not None:
         log.info("%s", commands.set_author_column(path, arguments.dataset, column))
     if budgets != (None, None):

@@ -1,17 +1,14 @@
-"""Amounts of ε and δ, added exactly as the decimals the user typed."""
+"""Amounts of ε and δ, kept exactly as the decimals that the user typed."""
 
 import math
 import sys
-from collections.abc import Sequence
+from decimal import Context, Decimal
 from fractions import Fraction
 from numbers import Real
 
 from dptext._errors import DptextError
 
 DEFAULT_DELTA_BUDGET = 1e-5
-
-# The unit, ε and δ of one release.
-Spend = tuple[str, Fraction, Fraction]
 
 
 def validate(
@@ -54,17 +51,9 @@ def exact(amount: float) -> Fraction:
     return Fraction(text(amount))
 
 
-def composed(spends: Sequence[Spend], per_review: bool) -> tuple[Fraction, Fraction]:
-    """The total ε and δ, for each review or for each author."""
-    total_epsilon = total_delta = Fraction(0)
-    for unit, epsilon, delta in spends:
-        if per_review and unit == "author":
-            # One more review replaces its author, which is a removal and an addition.
-            factor = math.ceil(1 + math.exp(min(float(epsilon), 700)) * (1 + 1e-12))
-            epsilon, delta = 2 * epsilon, min(factor * delta, Fraction(1))
-        total_epsilon += epsilon
-        total_delta += delta
-    return total_epsilon, total_delta
+def to_digits(amount: float, digits: int, rounding: str) -> Fraction:
+    """`amount` with this many significant digits, in a direction such as `decimal.ROUND_UP`."""
+    return Fraction(Context(digits, rounding).plus(Decimal(text(amount))))
 
 
 def rounded_up(amount: Fraction) -> float:

@@ -1,67 +1,67 @@
 """A total per author needs every release to mean the same people by "author"."""
 
-import shlex
 from collections.abc import Sequence
 
-from dptext._errors import DptextError
 from dptext._input.spelling import column_key
-from dptext._ledger.accounts import Accounts, ReleaseRecord, event, shared_author_keys
-from dptext._ledger.request import Request
+from dptext._ledger.accounts import Accounts, ReleaseRecord, holds_per_review, shared_author_keys
+from dptext._ledger.request import Request, quoted
 
 
-def require_same_authors(
+def author_objection(
     accounts: Accounts, earlier: Sequence[ReleaseRecord], request: Request, command: str
-) -> None:
-    """Refuse another author column than that of `earlier`. Notes, in memory, what data proves."""
+) -> str | None:
+    """Why the request may not protect the same people as the `earlier` releases, if so."""
+    if request.unit == "review":
+        if earlier and not holds_per_review(earlier) and not request.ignores_authors:
+            return (
+                f"Every release of '{request.dataset}' has protected each author, and this file "
+                "has no author column. Its budget would then cover single reviews only, not "
+                "people. Nothing was spent. Name the column with --author-column, or accept that "
+                "with --ignore-author."
+            )
+        return None
     column = request.unit_column
     if column is None:
-        return
+        return None
     key = column_key(column)
     unsure = [each for each in earlier if each.unit == "author" and key not in each.author_keys]
-    # The digest covers each row's author id, whatever the header.
-    contents = {request.content, *(content for content, _ in request.earlier_keys)}
-    # A file that has both headers has not had one renamed, even if the two columns agree for now.
-    beside = {each.id for each in unsure if each.author_keys & request.other_columns}
-    proved = [
-        each.id
-        for each in unsure
-        if each.content in contents and not (request.is_one_period or each.id in beside)
-    ]
-    unsure = [each for each in unsure if each.id not in proved]
-    declare = f"record that with: {command} --set-author-column {shlex.quote(column)}"
-    if others := [each for each in unsure if each.author_keys]:
-        names = sorted({each.unit_column for each in others if each.unit_column})
-        usable = [name for name in names if column_key(name) in (shared_author_keys(earlier) or ())]
-        ways = [f"keep to --author-column {shlex.quote(name)}" for name in usable[:1]]
-        ways += ["protect single reviews only, with --ignore-author"]
-        renamed = not beside and not any(_same_file(accounts, each, request) for each in others)
-        raise DptextError(
+    declare = f"record that with: {command} --set-author-column {quoted(column)}"
+    if by_others := [each for each in unsure if each.author_keys]:
+        names = sorted({each.unit_column for each in by_others if each.unit_column})
+        shared = shared_author_keys(earlier) or set()
+        ways = [
+            f"keep to --author-column {quoted(name)} or "
+            for name in names
+            if column_key(name) in shared
+        ]
+        objection = (
             f"'{request.dataset}' was released for each author in {', '.join(map(repr, names))}, "
             f"and this request takes its authors from '{column}'. No total per author would hold "
-            f"for both. Nothing was spent. To go on, {' or '.join(ways)}"
-            + (" and a new --series." if request.series else ".")
-            + (f" If these are the same people under a new header, {declare}" if renamed else "")
+            f"for both. Nothing was spent. To go on, {ways[0] if ways else ''}protect single "
+            f"reviews only, with --ignore-author{' and a new --series' if request.series else ''}."
         )
-    if any(_read_otherwise(accounts, each, request) for each in unsure):
-        raise DptextError(
+        # A file that has both headers has not had one renamed.
+        if any(each.author_keys & request.other_columns for each in by_others):
+            return objection
+        return f"{objection} If these are the same people under a new header, {declare}"
+    if any(_was_read_otherwise(accounts, each, request) for each in unsure):
+        return (
             f"An earlier dptext released this very file as '{request.dataset}' without recording "
             f"the author column. Read with '{column}', the file gives other authors, texts or "
             "labels than it did then. Nothing was spent. Use the columns of that release. If its "
             f"authors were those of '{column}', {declare}"
         )
-    if proved:
-        details = {"dataset": request.dataset, "column": column, "releases": proved}
-        accounts.apply(event("authors", **details, declared=False))
+    return None
 
 
-def _same_file(accounts: Accounts, release: ReleaseRecord, request: Request) -> bool:
+def _was_read_otherwise(accounts: Accounts, release: ReleaseRecord, request: Request) -> bool:
+    """Whether a format 1 release had the request's file, labels and mean, and yet other rows."""
     together = {release.content, *request.fingerprints}
-    return any(together <= set(entry.get("fingerprints", ())) for entry in accounts.events)
-
-
-def _read_otherwise(accounts: Accounts, release: ReleaseRecord, request: Request) -> bool:
-    """Whether a format 1 release, whose digest differs, had the same file, labels and mean."""
-    return _same_file(accounts, release, request) and any(
-        all(settings.get(name) == release.settings.get(name) for name in ("labels", "mean_column"))
-        for _, settings in request.earlier_keys
-    )
+    if not any(together <= set(entry.get("fingerprints", ())) for entry in accounts.events):
+        return False
+    comparable = [
+        content
+        for content, settings in request.earlier_keys
+        if all(settings.get(key) == release.settings.get(key) for key in ("labels", "mean_column"))
+    ]
+    return bool(comparable) and release.content not in comparable

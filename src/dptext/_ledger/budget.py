@@ -2,67 +2,65 @@
 
 from fractions import Fraction
 
-from dptext._errors import DptextError
-from dptext._ledger.accounts import Account
+from dptext._ledger.accounts import Account, holds_per_review
 from dptext._ledger.amounts import exact, remaining, rounded_up, text
+from dptext._ledger.composition import Spend
 from dptext._ledger.request import Request
 
 
-def require_room(
-    account: Account,
-    request: Request,
-    budget: float | None,
-    delta_budget: float | None,
-    command: str,
-) -> None:
-    """Refuse unless both amounts fit the recorded budgets, and any lower ones given."""
-    name, epsilon, delta = request.dataset, request.epsilon, request.delta
-    aliases = ", ".join(sorted(account.names - {name}))
-    subject = f"'{name}'" + (f" (the same data as {aliases})" if aliases else "")
-    raise_epsilon = f"{command} --set-budget NEW"
-    raise_delta = f"{command} --set-delta-budget NEW"
-    epsilon_spent, delta_spent = account.spent()
-    epsilon_after, delta_after = account.spent((request.unit, exact(epsilon), exact(delta)))
+def budget_objection(account: Account, request: Request, spend: Spend, command: str) -> str | None:
+    """Why the spend does not fit the recorded budgets, or lower ones that the request gives."""
+    name, before, after = request.dataset, account.spent(), account.spent(spend)
+    for symbol, flag, recorded, given in (
+        ("ε", "--set-budget", account.budget, request.budget),
+        ("δ", "--set-delta-budget", account.delta_budget, request.delta_budget),
+    ):
+        if given is not None and exact(given) > recorded:
+            return (
+                f"The recorded {symbol} budget of '{name}' is {text(float(recorded))}. A release "
+                f"cannot raise it to {text(given)}; nothing was spent. Use the recorded budget, "
+                f"or raise it on purpose with: {command} {flag} {text(given)}"
+            )
 
-    def check(
-        symbol: str,
-        wanted: float,
-        spent: Fraction,
-        after: Fraction,
-        recorded: Fraction,
-        given: float | None,
-        step: str,
-    ) -> None:
-        limit = recorded if given is None else exact(given)
-        left = remaining(min(limit, recorded), spent)
-        balance = f"{text(rounded_up(spent))} is spent and {text(left)} remains"
-        if limit > recorded:
-            raise DptextError(
-                f"The recorded {symbol} budget of {subject} is {text(float(recorded))}: {balance}. "
-                f"A release cannot raise it to {text(float(limit))}; nothing was spent. "
-                f"Use the recorded budget, or raise it on purpose with: {step}"
-            )
-        if after <= limit:
-            return
-        if after != spent + exact(wanted):
-            raise DptextError(
-                f"{subject} would have releases both per author and per review. Its totals then "
-                "hold per review, where a release per author costs twice its ε, and 1 + e^ε times "
-                f"its δ. That makes {symbol} = {text(rounded_up(after))}, over the budget of "
-                f"{text(float(limit))}, of which {balance}. This request spent nothing. Keep to "
-                f"one unit, ask for less, or raise the budget with: {step}"
-            )
-        if not account.releases:
-            remedy = "give a larger budget"
-        elif limit < recorded:
-            remedy = f"use the recorded budget of {text(float(recorded))}"
-        else:
-            remedy = f"raise the budget, which weakens the guarantee, with: {step}"
-        advice = f"Ask for at most {text(left)}, or {remedy}" if left else f"To go on, {remedy}"
-        raise DptextError(
-            f"{symbol} = {text(wanted)} does not fit the {symbol} budget of {text(float(limit))} "
-            f"for {subject}: {balance}. This request spent nothing. {advice}"
+    limit = account.budget if request.budget is None else exact(request.budget)
+    if after.epsilon > limit:
+        room = account.room(request.unit, request.delta, limit)
+        return (
+            f"ε = {text(request.epsilon)} does not fit the ε budget of {text(float(limit))} for "
+            f"'{name}': {text(rounded_up(before.epsilon))} is spent, and it would bring that to "
+            f"{text(rounded_up(after.epsilon))}. {_of_units(account, request)}Nothing was spent. "
+            + (f"Give at most --epsilon {text(room)}, or " if room else "To go on, ")
+            + _more(account, limit, account.budget, "--budget", command)
         )
+    limit = account.delta_budget if request.delta_budget is None else exact(request.delta_budget)
+    if after.delta > limit:
+        # A release per author takes twice its δ from a total per review.
+        weight = 2 if request.unit == "author" and holds_per_review(account.releases) else 1
+        room = remaining(limit / weight, after.delta / weight - spend.delta)
+        return (
+            f"δ = {text(request.delta)} does not fit the δ budget of {text(float(limit))} for "
+            f"'{name}': {text(rounded_up(before.delta))} is spent, and it would bring that to "
+            f"{text(rounded_up(after.delta))}. {_of_units(account, request)}Nothing was spent. "
+            + (f"Give at most --delta {text(room)}, or " if room else "To go on, ")
+            + _more(account, limit, account.delta_budget, "--delta-budget", command)
+        )
+    return None
 
-    check("ε", epsilon, epsilon_spent, epsilon_after, account.budget, budget, raise_epsilon)
-    check("δ", delta, delta_spent, delta_after, account.delta_budget, delta_budget, raise_delta)
+
+def _of_units(account: Account, request: Request) -> str:
+    if {request.unit, *(each.unit for each in account.releases)} != {"author", "review"}:
+        return ""
+    return (
+        "With releases both per author and per review, the total holds per review, and each "
+        "release per author counts about twice. "
+    )
+
+
+def _more(account: Account, limit: Fraction, recorded: Fraction, flag: str, command: str) -> str:
+    """The way to a larger budget, which `flag` gives."""
+    if not account.releases:
+        return f"give a larger {flag}."
+    if limit < recorded:
+        return f"use the recorded {flag} {text(float(recorded))}."
+    setting = flag.replace("--", "--set-")
+    return f"raise the budget, which weakens the guarantee, with: {command} {setting} NEW"

@@ -11,11 +11,13 @@ from typing import Any
 import platformdirs
 
 from dptext._errors import DptextError
-from dptext._ledger.accounts import Account, Accounts, ReleaseRecord, event
-from dptext._ledger.amounts import text, validate_budgets
+from dptext._ledger.accounts import Account, Accounts, Event, ReleaseRecord, event
+from dptext._ledger.amounts import remaining, text, validate_budgets
 from dptext._ledger.durable import explained, real_path
+from dptext._ledger.notices import of_next_release
 from dptext._ledger.request import canonical
 from dptext._ledger.store import VERSION, Store
+from dptext._privacy.budget import guess_percentage
 
 _STATE_NOTES = {
     "unfinished": "running or interrupted; repeating the request finishes it at no further cost.",
@@ -41,23 +43,36 @@ def summary(ledger: Path) -> dict[str, Any]:
     return {"ledger": str(store.path), "version": VERSION, "datasets": datasets}
 
 
-def _dataset_summary(store: Store, dataset: Account) -> dict[str, Any]:
-    totals = dataset.totals()
+def _dataset_summary(store: Store, account: Account) -> dict[str, Any]:
+    totals = account.totals()
+    next_epsilon, next_delta = account.next_release()
+
+    def changes(kind: str) -> list[Event]:
+        return [change for change in account.changes if change["event"] == kind]
+
     return {
-        "names": sorted(dataset.names),
-        **{key: value for key, value in asdict(totals).items() if key != "edition_number"},
-        "units": list(totals.units),
-        "releases": [_release_summary(store, release) for release in dataset.releases],
+        "names": sorted(account.names),
+        **asdict(totals),
+        "best_guess": totals.best_guess,
+        "epsilon_remaining": next_epsilon,
+        "next_delta": next_delta,
+        "delta_remaining": remaining(account.delta_budget, account.spent().delta),
+        "units": sorted({release.unit for release in account.releases}),
+        "releases": [_release_summary(store, release) for release in account.releases],
         "budget_changes": [
-            {"time": change["time"]}
-            | {key: float(change[key]) for key in ("budget", "delta_budget")}
-            for change in dataset.changes
-            if change["event"] == "budget"
+            {
+                "time": change["time"],
+                "budget": float(change["budget"]),
+                "delta_budget": float(change["delta_budget"]),
+            }
+            for change in changes("budget")
         ],
         "author_column_changes": [
-            {"time": change["time"], "column": change["column"]}
-            for change in dataset.changes
-            if change["event"] == "authors"
+            {"time": change["time"], "column": change["column"]} for change in changes("authors")
+        ],
+        "merges": [
+            {"time": change["time"], "names": [change["dataset"], change["same_as"]]}
+            for change in changes("merge")
         ],
     }
 
@@ -65,12 +80,15 @@ def _dataset_summary(store: Store, dataset: Account) -> dict[str, Any]:
 def _release_summary(store: Store, release: ReleaseRecord) -> dict[str, Any]:
     lost = release.state == "stored" and store.fetch(release) is None
     cost = {"epsilon": float(release.epsilon), "delta": float(release.delta)}
-    series = release.series and asdict(release.series) | cost | {"number": release.edition_number}
+    series = None
+    if release.series:
+        series = {**asdict(release.series), **cost, "number": release.edition_number}
     return {
         "id": release.id,
         "time": release.time,
         "dataset": release.dataset,
-        **(cost if release.charged else dict.fromkeys(cost, 0.0)),
+        "epsilon": cost["epsilon"] if release.charged else 0.0,
+        "delta": cost["delta"] if release.charged else 0.0,
         "unit": release.unit,
         "unit_column": release.unit_column,
         "edition": release.edition,
@@ -88,14 +106,22 @@ def describe(ledger: Path) -> str:
 
 
 def _dataset_text(dataset: dict[str, Any]) -> str:
-    releases = dataset["releases"]
     balance = [
-        ["", "budget", "spent", "remaining"],
-        ["ε", *(text(dataset[key]) for key in ("budget", "epsilon", "epsilon_remaining"))],
-        ["δ", *(text(dataset[key]) for key in ("delta_budget", "delta", "delta_remaining"))],
+        f"Spent: ε = {text(dataset['epsilon'])} of {text(dataset['budget'])}, and "
+        f"δ = {text(dataset['delta'])} of {text(dataset['delta_budget'])}.",
+        of_next_release(dataset["epsilon_remaining"], dataset["next_delta"]),
+        f"An even-odds guess about one {dataset['unit']} is right at most "
+        f"{guess_percentage(dataset['best_guess'])} of the time.",
     ]
     history = [["date (UTC)", "ε", "δ", "unit", "column", "edition", "state"]]
-    history += map(_release_row, releases)
+    history += [_release_row(release) for release in dataset["releases"]]
+    lines = [f"Dataset: {', '.join(dataset['names'])}", *balance, "", *_aligned(history)]
+    if notes := _notes(dataset):
+        lines += ["", *notes]
+    return "\n".join([lines[0], *(f"  {line}".rstrip() for line in lines[1:])])
+
+
+def _notes(dataset: dict[str, Any]) -> list[str]:
     notes = [
         f"{_date(change)}: budget set to ε = {text(change['budget'])}, "
         f"δ = {text(change['delta_budget'])}."
@@ -106,11 +132,15 @@ def _dataset_text(dataset: dict[str, Any]) -> str:
         f"'{change['column']}'."
         for change in dataset["author_column_changes"]
     ]
-    states = {release["state"] for release in releases}
+    notes += [
+        f"{_date(merge)}: {' and '.join(map(repr, merge['names']))} were declared one dataset."
+        for merge in dataset["merges"]
+    ]
+    states = {release["state"] for release in dataset["releases"]}
     notes += [f"{state}: {note}" for state, note in _STATE_NOTES.items() if state in states]
     if dataset["unit"] == "review" and "author" in dataset["units"]:
         what = "units" if "review" in dataset["units"] else "author columns"
-        notes.append(f"The {what} differ: totals are per review, with ε per author counted twice.")
+        notes.append(f"The {what} differ: totals are per review, and count authors about twice.")
     if dataset["assumed_releases"]:
         notes.append(
             "unknown: not recorded at the time. The totals hold if all releases had the same "
@@ -118,9 +148,7 @@ def _dataset_text(dataset: dict[str, Any]) -> str:
         )
     if dataset["epsilon"] > dataset["budget"] or dataset["delta"] > dataset["delta_budget"]:
         notes.append("Over budget: datasets that were charged apart turned out to be the same.")
-    lines = [*_aligned(balance), "", *_aligned(history), *(["", *notes] if notes else [])]
-    heading = f"Dataset: {', '.join(dataset['names'])}"
-    return "\n".join([heading, *(f"  {line}".rstrip() for line in lines)])
+    return notes
 
 
 def _release_row(release: dict[str, Any]) -> list[str]:
@@ -145,7 +173,7 @@ def _aligned(rows: list[list[str]]) -> list[str]:
 
 
 def _width(cell: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in cell)
+    return sum(2 if unicodedata.east_asian_width(each) in ("W", "F") else 1 for each in cell)
 
 
 def set_budget(ledger: Path, dataset: str, budget: float | None, delta_budget: float | None) -> str:
@@ -177,7 +205,22 @@ def set_budget(ledger: Path, dataset: str, budget: float | None, delta_budget: f
     return (
         f"The budget of '{name}' is now ε = {text(after.budget)}, δ = {text(after.delta_budget)} "
         f"(it was ε = {text(before.budget)}, δ = {text(before.delta_budget)}). "
-        f"Remaining: ε = {text(after.epsilon_remaining)}, δ = {text(after.delta_remaining)}."
+        + of_next_release(*account.next_release())
+    )
+
+
+def merge(ledger: Path, dataset: str, same_as: str) -> str:
+    """Record the owner's word that a known dataset and another name, known or new, are one."""
+    name, other = canonical(dataset), canonical(same_as)
+    if not other.strip():
+        raise DptextError("--same-as needs a dataset's name.")
+    with _changing(ledger, name) as (accounts, account):
+        if other not in account.names:
+            accounts.apply(event("merge", dataset=name, same_as=other))
+    totals = accounts.named(name).totals()
+    return (
+        f"'{name}' and '{other}' are one dataset for good. It has spent "
+        f"ε = {text(totals.epsilon)} of {text(totals.budget)}."
     )
 
 
@@ -209,7 +252,7 @@ def _changing(ledger: Path, name: str) -> Iterator[tuple[Accounts, Account]]:
 
 
 def _known(store: Store, accounts: Accounts, name: str) -> Account:
-    if not accounts.matching(name):
+    if accounts.find(name) is None:
         names = ", ".join(sorted(each for dataset in accounts.datasets for each in dataset.names))
         raise DptextError(
             f"The ledger {store.path} has no dataset '{name}' (it has: {names or 'none'}). "

@@ -78,7 +78,7 @@ class Destination:
             entries = sorted(self.path.iterdir())
         except FileNotFoundError:
             return {}
-        if self.path.samefile(os.curdir) or self.path.is_mount():
+        if self.path.samefile(os.curdir) or os.path.ismount(self.path):
             raise DptextError(
                 f"The output folder is replaced whole, and {self.path} is the current folder or a "
                 f"mount point. Name a folder inside it, such as --out {self.path / 'release'}."

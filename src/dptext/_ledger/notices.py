@@ -1,119 +1,77 @@
 """What a release tells the user about budgets, short of refusing."""
 
-import difflib
-import re
-import shlex
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from dptext._errors import DptextError
 from dptext._ledger.accounts import Account, Accounts, ReleaseRecord
-from dptext._ledger.amounts import exact, text
-from dptext._ledger.request import Request
+from dptext._ledger.amounts import text
+from dptext._ledger.names import other_datasets
+from dptext._ledger.request import Request, quoted
 from dptext._ledger.store import Store
+from dptext._privacy.budget import WEAK_GUESS, guess_percentage
 from dptext._progress import log
-
-_DATE_OR_PUNCTUATION = re.compile(r"\d+(?:年度?|月|日)?|[\W_]")
-_MOST_NAMED = 5
 
 
 def of_new_release(accounts: Accounts, request: Request, command: str) -> None:
     """Said before the slow work, while the user can still stop for nothing."""
-    account = accounts.named(request.dataset)
+    name, account = request.dataset, accounts.named(request.dataset)
     totals = account.totals()
     if totals.releases == 1:
+        others = other_datasets(accounts, name)
         log.warning(
-            "This request opens a new budget of ε = %s, δ = %s for the dataset '%s'. Releases "
-            "under other names do not count against it.%s",
-            *(text(totals.budget), text(totals.delta_budget), request.dataset),
-            like_datasets(accounts, request),
+            f"This request opens a new budget of ε = {text(totals.budget)}, "
+            f"δ = {text(totals.delta_budget)} for the dataset '{name}'."
+            + (f" Releases of {others} do not count against it." if others else "")
         )
-    elif request.file_stem and accounts.matching(request.file_stem) not in ([], [account]):
+    if len({each.unit for each in account.releases}) > 1:
         log.warning(
-            "This request is charged to '%s'. The ledger keeps '%s' apart, though the file has "
-            "that name: what was spent there is not in this total.",
-            *(request.dataset, request.file_stem),
-        )
-    if len(totals.units) > 1:
-        log.warning(
-            "'%s' has releases both per author and per review, so its total of ε = %s holds for "
-            "each review only, and counts those per author twice.",
-            *(request.dataset, text(totals.epsilon)),
+            f"'{name}' has releases both per author and per review, so its total of "
+            f"ε = {text(totals.epsilon)} holds for each review only, and counts those per author "
+            "about twice."
         )
     if totals.assumed_releases and request.unit_column is not None:
         log.warning(
-            "The ledger does not know the author column of %d of the earlier releases. The total "
-            "per author holds only if they protected the people in '%s', and the label will say "
-            "so. If they did, record that with: %s --set-author-column %s",
-            *(totals.assumed_releases, request.unit_column, command),
-            shlex.quote(request.unit_column),
+            f"The ledger does not know the author column of {totals.assumed_releases} of the "
+            "earlier releases. The total per author holds only if they protected the people in "
+            f"'{request.unit_column}', and the label will say so. If they did, record that with: "
+            f"{command} --set-author-column {quoted(request.unit_column)}"
         )
-
-
-def like_datasets(accounts: Accounts, request: Request) -> str:
-    """A sentence to append, naming other datasets that may hold the same people."""
-    own = [name for name in (request.dataset, request.file_stem) if name]
-    like = [
-        name
-        for account in reversed(accounts.datasets)
-        if request.dataset not in account.names
-        for name in sorted(account.names)
-        if any(_alike(name, each) for each in own)
-        or (request.series and account.editions(request.series.name))
-    ]
-    if not like:
-        return ""
-    named = ", ".join(f"'{name}'" for name in like[:_MOST_NAMED])
-    more = f" and {len(like) - _MOST_NAMED} more" if like[_MOST_NAMED:] else ""
-    return (
-        f" The ledger already has {named}{more}. If this data has some of the same people, it "
-        f"belongs under the same budget: give --dataset {shlex.quote(like[0])}"
-    )
-
-
-def _alike(*names: str) -> bool:
-    folded = (unicodedata.normalize("NFKC", name).casefold() for name in names)
-    short, long = sorted((_DATE_OR_PUNCTUATION.sub("", name) for name in folded), key=len)
-    within = len(short) > 1 and short in long
-    return within or difflib.SequenceMatcher(None, short, long).ratio() >= 0.7
-
-
-def of_unused_budget(account: Account, budget: float | None, delta_budget: float | None) -> None:
-    totals = account.totals()
-    if (budget or 0) > totals.budget or (delta_budget or 0) > totals.delta_budget:
+    if totals.best_guess > WEAK_GUESS:
         log.warning(
-            "The recorded budget stays at ε = %s, δ = %s; `dptext ledger` can raise it.",
-            *(text(totals.budget), text(totals.delta_budget)),
+            f"Warning: with this release, '{name}' has spent ε = {text(totals.epsilon)}, which "
+            f"promises little: an outsider's 50% guess about one {totals.unit} could be right "
+            f"{guess_percentage(totals.best_guess)} of the time. Prefer more data, or fewer "
+            "parts, to a large ε."
         )
 
 
-def of_balance(account: Account, release: ReleaseRecord, ledger: Path) -> None:
+def of_balance(account: Account, release: ReleaseRecord, request: Request, ledger: Path) -> None:
     totals = account.totals()
+    if (request.budget or 0) > totals.budget or (request.delta_budget or 0) > totals.delta_budget:
+        log.warning(
+            f"The recorded budget stays at ε = {text(totals.budget)}, "
+            f"δ = {text(totals.delta_budget)}; `dptext ledger` can raise it."
+        )
     if series := release.series:
         drawn = sum(each.paid_by == release.paid_by for each in account.releases)
         log.info(
-            "This is edition %d of %d of the series '%s', which is charged once, with its first "
-            "edition: %s. Editions left: %d.",
-            *(release.edition_number, series.editions, series.name, _cost(release)),
-            series.editions - drawn,
+            f"This is edition {release.edition_number} of {series.editions} of the series "
+            f"'{series.name}', which is charged once, with its first edition: {_cost(release)}. "
+            f"Editions left: {series.editions - drawn}."
         )
     log.info(
-        "The dataset '%s' has spent ε = %g of %g, and %g remains. The ledger is %s",
-        *(release.dataset, totals.epsilon, totals.budget, totals.epsilon_remaining, ledger),
+        f"The dataset '{request.dataset}' has spent ε = {text(totals.epsilon)} of "
+        f"{text(totals.budget)}, and δ = {text(totals.delta)} of {text(totals.delta_budget)}. "
+        f"{of_next_release(*account.next_release())} The ledger is {ledger}"
     )
-    # What one more like it would add, which is more than its own amounts where units are mixed.
-    now, then = account.spent(), account.spent((release.unit, release.epsilon, release.delta))
-    by_epsilon = exact(totals.epsilon_remaining) // (then[0] - now[0])
-    by_delta = exact(totals.delta_remaining) // (then[1] - now[1])
-    if by_delta < by_epsilon or (totals.epsilon_remaining and not by_delta):
-        log.warning(
-            "δ will run out before ε: it has spent δ = %g of %g, and %g remains, enough for %d "
-            "more like this. Give a smaller --delta %s.",
-            *(totals.delta, totals.delta_budget, totals.delta_remaining, by_delta),
-            "to the next series" if series else "from now on, or pay once with --series",
-        )
+
+
+def of_next_release(epsilon: float, delta: float) -> str:
+    if not epsilon:
+        return "Nothing is left for another release."
+    return f"The next release can have ε = {text(epsilon)} at δ = {text(delta)}."
 
 
 @contextmanager

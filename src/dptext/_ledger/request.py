@@ -1,6 +1,9 @@
 """What a release asks of the ledger."""
 
 import json
+import shlex
+import subprocess
+import sys
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -21,32 +24,47 @@ class Series:
     name: str
     editions: int
     period_column: str | None = None
-    date_order: str | None = field(default=None, compare=False)  # how that column was read
+    # How the period column was read.
+    date_order: str | None = field(default=None, compare=False)
+    time_zone: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
 class Request:
-    """`dataset` and `fingerprints` say who pays; the other fields say which bundle is wanted."""
+    """`dataset` says who pays. `content`, `settings` and the amounts say which bundle is wanted."""
 
     dataset: str
-    fingerprints: tuple[str, ...]
+    fingerprints: tuple[str, ...]  # digests of the whole file, which only ever lead to a refusal
     content: str
     settings: dict[str, Any]
     epsilon: float
     delta: float
+    selects_words: bool = True  # whether half of δ is set aside for that
+    budget: float | None = None
+    delta_budget: float | None = None
+    is_named: bool = True  # whether `dataset` was typed or configured, and is not a file's stem
     earlier_keys: tuple[RequestKey, ...] = ()  # as older versions would have keyed this request
     # Whether stored settings ask for the same bundle, though they are not these very settings.
     means_the_same: Callable[[dict[str, Any]], bool] = lambda settings: False
     unit_column: str | None = None
+    ignores_authors: bool = False  # whether the user chose to protect single reviews
     other_columns: frozenset[str] = frozenset()  # keys of the file's other headers; never stored
     edition: str | None = None
     series: Series | None = None
-    is_one_period: bool = False  # `content` then covers only some rows, or none
-    file_stem: str | None = None  # only to point out a budget that the file may have had before
+    moves_days: bool = False  # whether the time zone put any row on another day than is written
+
+    @property
+    def key(self) -> RequestKey:
+        return self.content, self.settings
 
     @property
     def unit(self) -> str:
         return self.settings["unit"]
+
+
+def quoted(value: str) -> str:
+    """A value for a printed command, as this system's shell takes it."""
+    return subprocess.list2cmdline([value]) if sys.platform == "win32" else shlex.quote(value)
 
 
 def canonical(name: str) -> str:
@@ -67,7 +85,6 @@ def normalised(request: Request) -> Request:
         settings=_as_stored(request.settings),
         earlier_keys=tuple((content, _as_stored(old)) for content, old in request.earlier_keys),
         unit_column=request.unit_column if request.unit == "author" else None,
-        file_stem=request.file_stem and canonical(request.file_stem),
         edition=canonical(edition) if edition else None,
         series=series and replace(series, name=canonical(series.name)),
     )

@@ -59,6 +59,7 @@ def paid_series(account: Account, request: Request) -> list[ReleaseRecord]:
             f"Earlier editions of the {subject} read their dates with another --date-order, so a "
             f"review could fall in two periods. Nothing was spent. Keep to it, or {_NEW_SERIES}."
         )
+    _require_same_zone(editions, request, subject)
     for taken in editions:
         if taken.edition == request.edition:
             raise DptextError(
@@ -75,6 +76,27 @@ def paid_series(account: Account, request: Request) -> list[ReleaseRecord]:
         f"The {subject} has had all its {request.series.editions} editions. Nothing was spent. "
         f"To go on, {_NEW_SERIES}."
     )
+
+
+def _require_same_zone(editions: list[ReleaseRecord], request: Request, subject: str) -> None:
+    """In another time zone, an instant near midnight falls on another day."""
+    assert request.series is not None
+    if request.series.period_column is None:
+        return
+    for zone in (each.series.time_zone for each in editions if each.series):
+        if zone is None and request.moves_days:
+            raise DptextError(
+                f"Earlier editions of the {subject} took each date as it was written, and this "
+                "request moves some to another day, so a review could fall in two periods. "
+                "Nothing was spent. Give the --time-zone that the file's times are written in, "
+                f"or {_NEW_SERIES}."
+            )
+        if zone not in (None, request.series.time_zone):
+            raise DptextError(
+                f"Earlier editions of the {subject} counted days in {zone}, so a review could "
+                f"fall in two periods. Nothing was spent. Give --time-zone {zone}, or "
+                f"{_NEW_SERIES}."
+            )
 
 
 def _terms(edition: Request | ReleaseRecord) -> dict[str, str]:
@@ -96,10 +118,12 @@ def series_words(ledger: Path, dataset: str, series: str) -> list[str]:
     from dptext._tables import read_csv  # brings pandas, which the ledger otherwise does without
 
     store = Store(ledger)
+    account = store.read().find(canonical(dataset))
+    if account is None:
+        return []
     words: set[str] = set()
-    for account in store.read().matching(canonical(dataset)):
-        for edition in account.editions(canonical(series)):
-            bundle = store.fetch(edition) if edition.state == "stored" else None
-            if bundle and "vocabulary.csv" in bundle:
-                words.update(read_csv(io.BytesIO(bundle["vocabulary.csv"]))["word"])  # type: ignore[arg-type]
+    for edition in account.editions(canonical(series)):
+        bundle = store.fetch(edition) if edition.state == "stored" else None
+        if bundle and "vocabulary.csv" in bundle:
+            words.update(read_csv(io.BytesIO(bundle["vocabulary.csv"]))["word"])  # type: ignore[arg-type]
     return sorted(words)

@@ -3,12 +3,12 @@
 import hashlib
 import io
 import json
-import shlex
 import stat
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, SoftFileLock, Timeout
 
@@ -16,10 +16,11 @@ from dptext._errors import DptextError
 from dptext._files import json_text
 from dptext._ledger import durable
 from dptext._ledger.accounts import Accounts, Event, ReleaseRecord
+from dptext._ledger.request import quoted
 from dptext._progress import log
 
 FORMAT = "dptext-ledger"
-VERSION = 2
+VERSION = 3
 
 Bundle = dict[str, bytes]
 
@@ -38,9 +39,10 @@ def require_plain_files(bundle: Bundle) -> None:
             raise TypeError("a bundle's files must be bytes")
 
 
-def _checksum(events: list[Event]) -> str:
-    canonical = json.dumps(events, sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(canonical.encode()).hexdigest()
+def _document(events: list[Event], version: int) -> dict[str, Any]:
+    compact = json.dumps(events, sort_keys=True, separators=(",", ":"))
+    checksum = hashlib.sha256(compact.encode()).hexdigest()
+    return {"format": FORMAT, "version": version, "events": events, "sha256": checksum}
 
 
 class Store:
@@ -54,7 +56,7 @@ class Store:
 
     def command(self, dataset: str) -> str:
         """How a command that changes this dataset's account begins."""
-        return shlex.join(["dptext", "ledger", "--ledger", str(self.path), "--dataset", dataset])
+        return f"dptext ledger --ledger {quoted(str(self.path))} --dataset {quoted(dataset)}"
 
     @contextmanager
     def locked(self) -> Iterator[Accounts]:
@@ -113,9 +115,8 @@ class Store:
                     f"The ledger {self.path} has format version {document['version']}, and this "
                     f"dptext reads up to version {VERSION}. Upgrade dptext."
                 )
-            version = 1 if document["version"] == 1 else VERSION
-            sealed = {"format": FORMAT, "version": version, "events": document["events"]}
-            if document != {**sealed, "sha256": _checksum(document["events"])}:
+            version = document["version"]
+            if version < 1 or document != _document(document["events"], version):
                 raise self._refusal("is damaged or was edited: it fails its integrity check")
             return Accounts(document["events"])
         except (ValueError, KeyError, TypeError, RecursionError) as error:
@@ -128,13 +129,7 @@ class Store:
         )
 
     def write(self, accounts: Accounts) -> None:
-        events = accounts.events
-        document = {
-            "format": FORMAT,
-            "version": VERSION,
-            "events": events,
-            "sha256": _checksum(events),
-        }
+        document = _document(accounts.events, VERSION)
         # The only text UTF-8 cannot hold is a lone surrogate, which this writes as a JSON escape.
         data = json_text(document).encode(errors="backslashreplace")
         durable.replace_private_file(self.path, data)

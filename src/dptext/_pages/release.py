@@ -13,7 +13,7 @@ from dptext._pages.cloud import word_cloud
 from dptext._pages.figures import release as figures
 from dptext._pages.figures.style import figure_bytes
 from dptext._pages.findings import Narrator
-from dptext._pages.guarantee import EXAMPLE, Guarantee, cost_text
+from dptext._pages.guarantee import Guarantee, cost_text
 from dptext._pages.labels import UNLABELLED
 from dptext._pages.network import word_networks
 from dptext._pages.page import png_address, render_page
@@ -119,7 +119,7 @@ def release_files(
     files = {}
     for each in get_args(Language):
         ending, guarantee = "" if each == "en" else f".{each}", Guarantee(label, each)
-        values = view.page_values(each) | {"guarantee": guarantee, "example": EXAMPLE}
+        values = view.page_values(each) | {"guarantee": guarantee}
         page = render_page("dptext._pages", "release.html", each, label=label, **values)
         files[f"report{ending}.html"] = page.encode()
         files[f"PRIVACY{ending}.md"] = guarantee.markdown().encode()

@@ -78,7 +78,7 @@ def write_plan(
 
     found, accountant = forecast.simulated(shown)
     release = config.release.model_copy(update={"epsilon": shown})
-    spent = spent_alone(release, recipe.unit, unit_column)
+    spent = spent_alone(release, recipe, unit_column)
     label = privacy_label(found, accountant, recipe, release, spent, unit_column, 1)
     table = plan_table(trials, recipe.top_k).reset_index(drop=True)
     write_csv(out / "plan.csv", table, secret=True)

@@ -5,10 +5,12 @@ from importlib.metadata import version
 from typing import Any
 
 from dptext._config.schema import About, Release
+from dptext._ledger.accounts import Totals
 from dptext._measure.findings import Findings
 from dptext._measure.recipe import Recipe
 from dptext._parts import PARTS, parts_of
 from dptext._privacy.accountant import SENSITIVITY, Accountant
+from dptext._privacy.budget import Budget
 from dptext._release.recipes import has_disjoint_editions
 from dptext._text.tokens.vectors import vectors_id
 
@@ -34,18 +36,22 @@ def _split(accountant: Accountant) -> dict[str, Any]:
     return split
 
 
-def spent_alone(release: Release, unit: str, unit_column: str | None) -> dict[str, Any]:
+def spent_alone(release: Release, recipe: Recipe, unit_column: str | None) -> Totals:
     """`total_spent` for a label that no ledger stands behind: an example's, or a preview's."""
-    return {
-        "epsilon": release.epsilon,
-        "delta": release.delta,
-        "releases": 1,
-        "unit": unit,
-        "budget": release.epsilon,
-        "delta_budget": release.delta,
-        "unit_column": unit_column,
-        "assumed_releases": 0,
-    }
+    assert release.epsilon is not None
+    noise = Budget.within(release.epsilon, release.delta, selects=recipe.needs.selection)
+    return Totals(
+        epsilon=release.epsilon,
+        delta=release.delta,
+        releases=1,
+        unit=recipe.unit,
+        budget=release.epsilon,
+        delta_budget=release.delta,
+        unit_column=unit_column,
+        assumed_releases=0,
+        rho=noise.rho,
+        selection_delta=noise.selection_delta,
+    )
 
 
 def privacy_label(
@@ -53,7 +59,7 @@ def privacy_label(
     accountant: Accountant,
     recipe: Recipe,
     release: Release,
-    total_spent: dict[str, Any],
+    total_spent: Totals,
     unit_column: str | None,
     edition_number: int | None,
 ) -> dict[str, Any]:
@@ -111,7 +117,7 @@ def privacy_label(
             "groups": [asdict(grouping) for grouping in needs.groupings],
             "period_column": release.period_column,
         },
-        "total_spent": total_spent,
+        "total_spent": asdict(total_spent),
         # Readers can count on these keys, though only a part can fill them.
         "derived_from_counts": [],
         "classifier": None,

@@ -7,29 +7,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from dptext._config.loading import UNNAMED_DATASET, dataset_name
+from dptext._config.loading import UNNAMED_DATASET
 from dptext._config.schema import Config
 from dptext._errors import DptextError
-from dptext._files import sha256
 from dptext._input.reviews import Reviews
 from dptext._input.table import Source
+from dptext._ledger.accounts import Totals
+from dptext._ledger.amounts import validate
 from dptext._ledger.commands import ledger_path
-from dptext._ledger.transaction import (
-    Outcome,
-    Request,
-    Series,
-    Totals,
-    publish,
-    series_words,
-    validate,
-)
+from dptext._ledger.series import series_words
+from dptext._ledger.transaction import Outcome, publish
 from dptext._measure.recipe import Recipe, privacy_unit
 from dptext._progress import log
 from dptext._release import warnings
-from dptext._release.key import is_same_request, request_keys, texts_digest
 from dptext._release.label import ABOUT, FORMAT_VERSION, privacy_label, spent_alone
+from dptext._release.ledger_request import ledger_request
 from dptext._release.older_words import warn_of_older_words
 from dptext._release.preparation import corpus_of, read_source, within_edition
 from dptext._release.recipes import budget_of, check_amounts, has_disjoint_editions, make_recipe
@@ -59,43 +51,16 @@ def release_file(
     release, epsilon = config.release, _checked_epsilon(config)
     reviews = read_source(source, dataset, config)
     reviews.log_notes()
-    file = None if isinstance(source, pd.DataFrame) else Path(source)
-    fingerprints = (texts_digest(reviews), *([sha256(file)] if file else []))
-    reviews = within_edition(reviews, config)
     unit = privacy_unit(config.privacy.unit, "author" in reviews.table)
-    recipe, ledger, series = make_recipe(config, dataset, unit), ledger_path(release.ledger), None
-    if release.series and release.editions:
-        column = release.period_column if has_disjoint_editions(release, unit) else None
-        order = config.dataset_settings(dataset).date_order if column else None
-        series = Series(release.series, release.editions, column, order)
-        known = still_allowed(series_words(ledger, dataset, series.name), recipe.rules)
+    recipe, ledger = make_recipe(config, dataset, unit), ledger_path(release.ledger)
+    if release.series:
+        known = still_allowed(series_words(ledger, dataset, release.series), recipe.rules)
         recipe = replace(recipe, known_words=frozenset(known))
+    request = ledger_request(source, reviews, recipe, config, epsilon)
+    reviews = within_edition(reviews, config)
     _check_and_warn(reviews, recipe, config, epsilon)
-
-    key, *earlier_keys = request_keys(reviews, config, recipe)
-    request = Request(
-        dataset,
-        fingerprints,
-        *key,
-        epsilon=epsilon,
-        delta=release.delta,
-        earlier_keys=tuple(earlier_keys),
-        means_the_same=partial(is_same_request, config, recipe),
-        unit_column=reviews.author_column if unit == "author" else None,
-        other_columns=reviews.other_columns,
-        edition=release.edition,
-        series=series,
-        is_one_period=release.period_column is not None,
-        file_stem=dataset_name(file) if file else None,
-    )
-    outcome = publish(
-        ledger,
-        request,
-        budget=release.budget,
-        delta_budget=release.delta_budget,
-        out=out,
-        prepare=partial(_prepare, reviews, recipe, config, workers, tokens),
-    )
+    prepare = partial(_prepare, reviews, recipe, config, workers, tokens)
+    outcome = publish(ledger, request, out=out, prepare=prepare)
     label = _report(outcome, config)
     if outcome.replayed:
         warn_of_older_words(outcome.out, label, recipe.rules)
@@ -108,9 +73,8 @@ def example_files(
     """A bundle of made-up reviews, marked as an example. No ledger hears of it."""
     reviews = read_for_release(file, config.dataset, config)
     unit = privacy_unit(config.privacy.unit, "author" in reviews.table)
-    return _prepare(reviews, make_recipe(config, config.dataset, unit), config, workers, tokens)(
-        None
-    )
+    draw = _prepare(reviews, make_recipe(config, config.dataset, unit), config, workers, tokens)
+    return draw(None, None)
 
 
 def _checked_epsilon(config: Config) -> float:
@@ -134,7 +98,7 @@ def _check_and_warn(reviews: Reviews, recipe: Recipe, config: Config, epsilon: f
     budget = budget_of(release, recipe, epsilon)
     if budget.rho * min(recipe.shares.values()) < _SMALLEST_RHO:
         raise DptextError("ε is too small to divide as release.shares asks. Nothing was spent.")
-    warnings.warn_of_weak_protection(reviews, recipe, epsilon, release.delta)
+    warnings.warn_of_weak_protection(reviews, recipe, release.delta)
     warnings.warn_of_parts(reviews, recipe, budget)
     if release.period_column:
         log.info("Reviews in %s: %d", release.edition, len(reviews.table))
@@ -148,7 +112,7 @@ def _prepare(
     config: Config,
     workers: int,
     tokens: Path | None,
-) -> Callable[[Totals | None], dict[str, bytes]]:
+) -> Callable[[Totals | None, int | None], dict[str, bytes]]:
     """Do the slow work that draws no noise. Calling the result spends the budget."""
     # A repeated request needs none of these.
     from dptext._parts import measure
@@ -169,10 +133,8 @@ def _prepare(
         corpus.check_vocabulary()
     unit_column = reviews.author_column if recipe.by_author else None
 
-    def draw(totals: Totals | None) -> dict[str, bytes]:
-        spent = spent_alone(release, recipe.unit, unit_column)
-        spent = {name: getattr(totals, name) for name in spent} if totals else spent
-        number = totals.edition_number if totals else None
+    def draw(totals: Totals | None, number: int | None) -> dict[str, bytes]:
+        spent = totals or spent_alone(release, recipe, unit_column)
         accountant = Accountant(budget, SecureNoise())
         found = measure(corpus, recipe, accountant)
         label = privacy_label(found, accountant, recipe, release, spent, unit_column, number)

@@ -7,8 +7,6 @@ from dptext._privacy.budget import Budget
 from dptext._progress import log
 from dptext._settings import as_flag, flag_keys
 
-_USELESS_EPSILON = 10
-
 
 def warn_of_parts(reviews: Reviews, recipe: Recipe, budget: Budget | None) -> None:
     """Each part's own cautions, and the flags that have no effect without their part."""
@@ -26,16 +24,10 @@ def warn_of_parts(reviews: Reviews, recipe: Recipe, budget: Budget | None) -> No
                 )
 
 
-def warn_of_weak_protection(reviews: Reviews, recipe: Recipe, epsilon: float, delta: float) -> None:
+def warn_of_weak_protection(reviews: Reviews, recipe: Recipe, delta: float) -> None:
     if recipe.by_author:
         log.info("The privacy unit is the author, with all their reviews.")
     else:
         log.warning("The privacy unit is the review: people who wrote several are protected less.")
-    if epsilon >= _USELESS_EPSILON:
-        log.warning(
-            "Warning: ε = %g protects nobody in practice: an outsider's 50%% guess about a person "
-            "could become over 99.99%% sure. Prefer more data, or fewer parts, to a large ε.",
-            epsilon,
-        )
     if delta * recipe.count_units(reviews.table) >= 1:
         log.warning("δ = %g is not small against one over the number of %ss.", delta, recipe.unit)

@@ -1,0 +1,39 @@
+"""Whose budget a request draws on. Its name alone decides; its rows can only get it refused."""
+
+from dptext._errors import DptextError
+from dptext._ledger.accounts import Accounts
+from dptext._ledger.request import Request, quoted
+from dptext._ledger.store import Store
+
+_MOST_LISTED = 5
+
+
+def require_one_budget(accounts: Accounts, request: Request, store: Store) -> None:
+    """Refuse a request that may give the same people a second budget."""
+    name = request.dataset
+    others = [each for each in accounts.datasets if name not in each.names]
+    for other in others:
+        if other.fingerprints.intersection(request.fingerprints):
+            known = other.releases[-1].dataset
+            raise DptextError(
+                f"These very reviews were released as the dataset '{known}', so they cannot have "
+                f"another budget as '{name}'. Nothing was spent. Give --dataset {quoted(known)}, "
+                f"or make the two names one dataset with: {store.command(known)} --same-as "
+                f"{quoted(name)}"
+            )
+    if others and not request.is_named and accounts.find(name) is None:
+        latest = others[-1].releases[-1].dataset
+        raise DptextError(
+            f"The ledger {store.path} already has {other_datasets(accounts, name)}, and a file's "
+            "name does not say whose budget this is. Nothing was spent. If some of the same "
+            f"people wrote these reviews, name their dataset, as in --dataset {quoted(latest)}. "
+            f"If none did, open a new budget with --dataset {quoted(name)} and --budget."
+        )
+
+
+def other_datasets(accounts: Accounts, name: str) -> str:
+    """The datasets other than `name`, newest first, for a message. Empty if there are none."""
+    others = [each for each in reversed(accounts.datasets) if name not in each.names]
+    listed = ", ".join(f"'{each.releases[-1].dataset}'" for each in others[:_MOST_LISTED])
+    unlisted = len(others) - _MOST_LISTED
+    return f"{listed} and {unlisted} more" if unlisted > 0 else listed
