@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from dptext._errors import DptextError
 from dptext._text.article.corrected import corrected_keywords
@@ -11,6 +13,8 @@ from dptext._text.terms.aspects import AspectList
 from dptext._text.terms.reader import term_reader
 from dptext._text.terms.term_rules import TermRules
 from dptext._text.tokens.columns import TokenArrays
+from dptext._text.tokens.table import texts_of
+from dptext._text.words.respelling import needs_respelling, respelt
 
 # Of the rules for keywords and terms. Revision 1 keeps names, and reads each word by itself.
 REVISION = 2
@@ -86,5 +90,25 @@ def _columns(tokens: pa.RecordBatch, spec: FeatureSpec) -> dict[str, pa.Array]:
             )
     if spec.rules or spec.phrases or spec.aspects:
         reader = term_reader(spec.rules or TermRules(), spec.phrases, spec.aspects, spec.revision)
-        columns |= reader.columns(tokens)
+        columns |= reader.columns(tokens if spec.revision == 1 else plainly_spelt(tokens))
     return columns
+
+
+def plainly_spelt(tokens: pa.RecordBatch) -> pa.RecordBatch:
+    """The tokens, with each review that Sudachi would misread respelt and split again.
+
+    Only terms read these. Keywords and vector rows keep the tokens that GiNZA would give.
+    """
+    texts = texts_of(tokens)
+    changed = {}
+    for row in pc.indices_nonzero(needs_respelling(texts)).to_pylist():
+        text = texts[row].as_py()
+        if (plain := respelt(text)) != text:
+            changed[row] = plain
+    if not changed:
+        return tokens
+    again = token_table(changed.values())
+    both = pa.concat_tables([pa.table(tokens).select(again.column_names), again])
+    order = np.arange(tokens.num_rows)
+    order[list(changed)] = tokens.num_rows + np.arange(len(changed))
+    return both.take(order).combine_chunks().to_batches()[0]

@@ -69,9 +69,10 @@ def _names_in(tokens: list[Clue], places: list[int]) -> set[int]:
 
 def _names_at(tokens: list[Clue], place: int) -> Iterator[int]:
     token = tokens[place]
-    if token.is_name or (token.may_be_surname and _is_used_of_a_person(tokens, place)):
-        yield place
-    if token.is_common_surname and _text(tokens, place + 1, place + 2) not in name_words("places"):
+    if token.is_name or token.is_common_surname:
+        if _text(tokens, place + 1, place + 2) not in name_words("places"):  # 西山公園
+            yield place
+    elif token.may_be_surname and _is_used_of_a_person(tokens, place):
         yield place
     if token.is_honorific:
         name = _before_honorific(tokens, place)
@@ -101,6 +102,8 @@ def _before_honorific(tokens: list[Clue], honorific: int) -> range:
         spelling = _text(tokens, start, end)
         if is_kana(spelling) and sounds_like_name(spelling):
             return range(start, end)
+    if _text(tokens, honorific, honorific + 3).startswith("ちゃんとし"):
+        return range(0)
     last = tokens[end - 1]
     is_familiar = tokens[honorific].surface in name_words("familiar_honorifics")
     if not may_be_name(last) and not (is_familiar and last.is_noun):

@@ -6,14 +6,13 @@ from functools import lru_cache
 
 from dptext._text.terms.terms import is_filler, last_word, part_of_speech
 from dptext._text.words.inflection import ADJECTIVES, PLAIN, VERBS, Kind
-from dptext._text.words.links import Link
+from dptext._text.words.links import NOUN_LINKS, Link
 from dptext._text.words.spelling import is_mimetic
-from dptext._text.words.word import Word
+from dptext._text.words.word import Mood, Word
 from dptext._text.words.word_lists import word_set
 
 _SUBJECT_LINKS = frozenset({Link.SUBJECT, Link.TOPIC, Link.ALSO})
 _GOING_ON = (Link.GOES_ON, Link.MANNER)
-_NOUN_LINKS = _SUBJECT_LINKS | {Link.OF, Link.AND, Link.BARE, Link.TOWARD, Link.OBJECT, Link.ASIDE}
 
 
 @lru_cache(maxsize=2**16)
@@ -47,6 +46,8 @@ class Slot:
     is_predicate: bool = False
     is_adjective: bool = False
     is_plain_verb: bool = False
+    is_defect: bool = False
+    is_denied_thing: bool = False
     is_feeling: bool = False
     is_amount: bool = False
     is_telling_manner: bool = False
@@ -59,18 +60,19 @@ def slot(word: Word, terms: tuple[str, ...]) -> Slot:
     # 料理は絶品、 needs no copula.
     if term in word_set("phrases.opinions") and link is Link.AND:
         link = Link.GOES_ON
+    # The 少なく of トイレが少なく混む is said of the toilets, and not of how they fill.
+    if link is Link.MANNER and term in word_set("phrases.amounts"):
+        link = Link.GOES_ON
     # 非常に and 適度に only qualify what follows.
     is_adverb = word.kind is Kind.NA_ADJECTIVE and term not in word_set("phrases.manners")
     if link is Link.MANNER and (is_adverb or not term):
         link = Link.ASIDE
-    is_predicate = link not in _NOUN_LINKS
-    is_noun = word.kind is Kind.NOUN or (
-        word.kind is Kind.NA_ADJECTIVE and word.link in _NOUN_LINKS
-    )
+    is_predicate = link not in NOUN_LINKS
+    is_noun = word.kind is Kind.NOUN or (word.kind is Kind.NA_ADJECTIVE and word.link in NOUN_LINKS)
     thing = terms[0] if is_noun and terms and (word.ending == PLAIN or len(terms) > 1) else ""
     if not is_predicate:
         return Slot(link, thing, is_noun=is_noun, ends_sentence=word.ends_sentence)
-    own, is_said = word.term, link is not Link.SUPPOSED
+    own, is_said = word.term, link is not Link.SUPPOSED and word.mood is Mood.STATED
     is_of_ease = word.ending.degree in ("にくい", "やすい")
     takes = {
         Link.TOWARD: word.base in word_set("phrases.of_places")
@@ -86,6 +88,8 @@ def slot(word: Word, terms: tuple[str, ...]) -> Slot:
         is_predicate=True,
         is_adjective=word.kind in ADJECTIVES or is_of_ease or is_mimetic(word.base),
         is_plain_verb=word.kind in VERBS and word.ending == PLAIN,
+        is_defect=own in word_set("phrases.defects"),
+        is_denied_thing=word.kind is Kind.NOUN and (len(terms) > 1 or own.endswith("でない")),
         is_feeling=own in word_set("phrases.feelings"),
         is_amount=own in word_set("phrases.amounts"),
         is_telling_manner=own in word_set("phrases.manners"),
@@ -100,11 +104,13 @@ _SUBJECT, _TOPIC, _ALSO, _AND, _BARE = Link.SUBJECT, Link.TOPIC, Link.ALSO, Link
 _MODIFIES, _MANNER, _BUT, _ENDS = Link.MODIFIES, Link.MANNER, Link.BUT, Link.ENDS
 
 
-def find_phrases(slots: list[Slot]) -> dict[tuple[str, str], None]:
-    """The distinct pairs of one review, in order."""
-    return dict.fromkeys(
-        pair for pair in _pairs(slots) if pair[0] and pair[0] != pair[1] and can_be_target(pair[0])
-    )
+def find_phrases(slots: list[Slot]) -> list[tuple[str, str]]:
+    """The distinct (target, opinion) pairs of one review, in order."""
+    return [
+        (target, opinion)
+        for target, opinion in dict.fromkeys(_pairs(slots))
+        if target and target != opinion and can_be_target(target)
+    ]
 
 
 def _pairs(slots: list[Slot]) -> Iterator[tuple[str, str]]:
@@ -113,6 +119,7 @@ def _pairs(slots: list[Slot]) -> Iterator[tuple[str, str]]:
     listed: list[str] = []  # 部屋と, waiting for 風呂が
     marked = _ENDS  # the subjects' particle
     is_carried = False  # the subjects have had a predicate: 部屋は広くて…
+    defective = ""  # 壊れた商品が届いた is no news about its arrival
     previous = _EDGE
     for at, word in enumerate(slots, start=1):
         link = word.link
@@ -126,7 +133,9 @@ def _pairs(slots: list[Slot]) -> Iterator[tuple[str, str]]:
                 if previous.link in word.takes:
                     targets = [previous.target]
                 elif previous.link is _BARE and previous.target and not (modifies or passes):
-                    targets = [] if word.is_plain_verb else [*listed, previous.target]
+                    # 洋式トイレがない says nothing of 洋式.
+                    is_apart = word.is_plain_verb or word.is_denied_thing
+                    targets = [] if is_apart else [*listed, previous.target]
                 elif (
                     subjects
                     and not is_carried
@@ -134,12 +143,15 @@ def _pairs(slots: list[Slot]) -> Iterator[tuple[str, str]]:
                 ):
                     targets = subjects
                 elif modifies:
-                    targets = [_head(slots, at)] if word.is_adjective else []
+                    targets = [_head(slots, at)] if word.is_adjective or word.is_defect else []
                 else:
                     is_next = word.is_adjective and not (word.is_feeling or passes)
                     targets = subjects if is_next else []
                 for target in targets:
-                    yield target, word.opinion
+                    if not (word.is_plain_verb and target == defective):
+                        yield target, word.opinion
+                if modifies and word.is_defect:
+                    defective = _head(slots, at)
             if not passes:
                 goes_on = link in _GOING_ON or (link is _BUT and marked is not _SUBJECT)
                 is_carried = True
@@ -161,7 +173,7 @@ def _pairs(slots: list[Slot]) -> Iterator[tuple[str, str]]:
                 subjects = []
         previous = word
         if word.ends_sentence:
-            subjects, topics, listed, previous = [], [], [], _EDGE
+            subjects, topics, listed, defective, previous = [], [], [], "", _EDGE
 
 
 def _topic_waits(marked: Link, word: Slot, noun: Slot) -> bool:

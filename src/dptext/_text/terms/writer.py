@@ -7,10 +7,14 @@ from dptext._text.terms.stop_words import StopWords, with_their_parts
 from dptext._text.terms.term_rules import TermRules
 from dptext._text.terms.terms import is_filler, is_one_word, last_word, part_of_speech, words_of
 from dptext._text.words.expressions import Expressions
-from dptext._text.words.inflection import PLAIN, VERBS, Kind
-from dptext._text.words.word import Word
+from dptext._text.words.inflection import ADJECTIVES, PLAIN, VERBS, Kind
+from dptext._text.words.links import Link
+from dptext._text.words.spelling import is_mimetic
+from dptext._text.words.tails import Tail
+from dptext._text.words.word import Mood, Word
 from dptext._text.words.word_lists import word_set
 
+_AS_A_THING = (Link.SUBJECT, Link.TOPIC, Link.OBJECT, Link.OF)  # 安全を守る
 _QUALITY_ENDINGS = ("感", "性", "さ", "力", "み", "気")
 
 
@@ -47,16 +51,38 @@ def _holds_a_name(term: str) -> bool:
     return looks_like_name(term) or (word is not None and has_ending and looks_like_name(word.base))
 
 
+def unjudged(word: Word, terms: tuple[str, ...]) -> tuple[str, ...]:
+    """The terms of a word that is not stated, without its own if that would read as a judgement."""
+    if word.ending == PLAIN:
+        return () if _is_judgement(word) else terms
+    is_told = word.mood is Mood.QUOTED and word.kind in VERBS  # できないと言われた did happen
+    return terms if is_told else terms[:-1]
+
+
+def _is_judgement(word: Word) -> bool:
+    """広い is one in 広い駐車場がほしい. 増やす in 増やしてほしい is what is asked for."""
+    if word.base in word_set("context.requested") or word.base in word_set("context.wishing"):
+        return False
+    if word.base in word_set("phrases.opinions") or word.base in word_set("phrases.feelings"):
+        return True
+    if word.kind in VERBS:
+        return word.mood is not Mood.WISHED and word.base not in word_set("phrases.actions")
+    if word.kind in ADJECTIVES or is_mimetic(word.base):
+        return word.tail is Tail.DENIAL or word.link not in _AS_A_THING
+    return word.tail is Tail.DENIAL  # 古さを感じさせない
+
+
 class TermWriter:
     """Gives each word its terms under one set of rules."""
 
-    def __init__(self, rules: TermRules, keeps_names: bool = False) -> None:
+    def __init__(self, rules: TermRules, is_first_revision: bool = False) -> None:
+        self._is_first_revision = is_first_revision
         synonyms = [word for pair in rules.synonyms for word in pair]
         stop_words = with_their_parts(rules.stop_words)
         kept = Expressions(rules.keep_together)
         # An entry that would fall into several words, or none, has to be found as a whole.
         whole = [word for word in (*stop_words, *synonyms) if not is_one_word(word, kept)]
-        if not keeps_names:  # A name that the user listed is no longer left out.
+        if not is_first_revision:  # A name that the user listed is no longer left out.
             whole += filter(looks_like_name, synonyms)
         self.expressions = Expressions([*whole, *rules.keep_together])
         self._parts_of_speech = frozenset(rules.parts_of_speech)
@@ -117,7 +143,8 @@ class TermWriter:
 
     def _term(self, word: Word) -> str:
         own, term = word.term, self.renamed(word)
-        if is_filler(word) and own not in self._kept_together and own not in self._name_of:
+        is_empty = is_filler(word) or (not self._is_first_revision and word.is_fragment)
+        if is_empty and own not in self._kept_together and own not in self._name_of:
             return ""
         if self._stop_words and self._is_stopped(word, term):
             return ""

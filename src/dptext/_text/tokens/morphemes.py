@@ -137,6 +137,15 @@ def dictionary_tags(word: str) -> set[str]:
     return {_tag_name(found.part_of_speech_id()) for found in _dictionary().lookup(word.lower())}
 
 
+def short_units(word: str) -> list[str]:
+    """The pieces of a compound that the dictionary lists whole: 残業 and 時間 for 残業時間."""
+    return [
+        unit.normalized_form()
+        for piece in pieces(word)
+        for unit in _tokenizer().tokenize(piece, SplitMode.A)
+    ]
+
+
 def pieces(text: str) -> list[str]:
     """The NFKC form of a text, in pieces that Sudachi accepts; whole sentences if possible."""
     text = unicodedata.normalize("NFKC", _UNREADABLE.sub(" ", text))

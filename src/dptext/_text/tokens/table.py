@@ -2,6 +2,7 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 NO_VECTOR = -1
 
@@ -22,6 +23,13 @@ TOKEN_SCHEMA = pa.schema(
         "normal_row": pa.list_(pa.int32()),
     }
 )
+
+
+def texts_of(tokens: pa.RecordBatch) -> pa.Array:
+    """Each review's text, in NFKC, put together again from its tokens."""
+    spaces = pc.if_else(tokens["before_space"].flatten(), " ", "")
+    spelt = pc.binary_join_element_wise(tokens["surface"].flatten(), spaces, "")
+    return pc.binary_join(as_lists(spelt, tokens["surface"].value_lengths().to_numpy()), "")
 
 
 def as_lists(values: pa.Array, lengths: np.ndarray) -> pa.ListArray:

@@ -6,6 +6,7 @@ every spelling and politeness: 〜ではありません and 〜じゃなかっ�
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from dptext._text.words.inflection import PLAIN, VERBS, Ending, Kind
 from dptext._text.words.roles import Role, Token
@@ -88,6 +89,15 @@ _SPECIAL_NEGATIONS = {
 _NOT_YET = re.compile(r"(?:て (?:は |も )?(?:いる |ある )?|いる )ない ")
 
 
+class Traits(NamedTuple):
+    """What has to be known of a word to read its grammar."""
+
+    is_potential: bool  # 使える
+    is_action: bool  # a noun that takes する
+    is_state: bool  # a verb whose 〜ていない is not its 〜ない
+    is_surprise: bool  # it comes after こんなに or the like
+
+
 @lru_cache(maxsize=2**14)
 def symbols(grammar: tuple[Token, ...]) -> str:
     return "".join(f"{symbol} " for token in grammar if (symbol := _symbol(token)))
@@ -113,19 +123,9 @@ def _symbol(token: Token) -> str:
 
 
 @lru_cache(maxsize=2**14)
-def read_ending(
-    kind: Kind,
-    grammar: str,
-    is_potential: bool,
-    is_action: bool,
-    is_state: bool,
-    is_surprise: bool,
-) -> tuple[Kind, Ending]:
-    """A word's ending, and its kind in that use: with できない, 充電 is a verb.
-
-    `is_action` marks a noun that takes する, and `is_state` a verb whose 〜ていない stays.
-    `is_surprise` marks a word that comes after こんなに or the like.
-    """
+def read_ending(kind: Kind, grammar: str, traits: Traits) -> tuple[Kind, Ending]:
+    """A word's kind in this use, and its ending: with できない, 充電 is a verb."""
+    is_potential, is_action, is_state, is_surprise = traits
     grammar = _HARD_TO_SAY.sub("言う ない ", _NO_DENIAL.sub("", grammar))
     unexpected = _UNEXPECTED.search(grammar)
     if unexpected and (is_surprise or kind in VERBS or "ない " in grammar[: unexpected.start()]):

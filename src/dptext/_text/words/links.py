@@ -27,7 +27,9 @@ class Link(IntEnum):
     ENDS = auto()
 
 
-_NOUN_LINKS = {
+NOUN_LINKS = frozenset(link for link in Link if link <= Link.ASIDE)
+
+_PARTICLES = {
     link: re.compile(rf"(?:(?:など|等|だけ|と か|と も|自体) )*(?:{particles})(?:、 )*")
     for link, particles in {
         Link.SUBJECT: "が ",
@@ -58,7 +60,7 @@ def read_link(kind: Kind, grammar: str, last_tag: str, last_letter: str) -> Link
     if kind is Kind.NA_ADJECTIVE and grammar in ("に ", "で ", "で 、 ", "、 ", ""):
         return Link.MANNER if grammar == "に " or last_tag == "副詞" else Link.GOES_ON
     if kind in (Kind.NOUN, Kind.NA_ADJECTIVE):
-        for link, pattern in _NOUN_LINKS.items():
+        for link, pattern in _PARTICLES.items():
             if pattern.fullmatch(grammar):
                 return link
         if _ONLY_PARTICLES.fullmatch(grammar):

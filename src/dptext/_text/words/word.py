@@ -1,15 +1,18 @@
 """A chunk read as a word: its written form, its ending, and its link to what follows."""
 
 import re
+from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+from dptext._text.tokens.morphemes import dictionary_tags
 from dptext._text.words.chunks import Chunk
-from dptext._text.words.endings import read_ending, symbols
+from dptext._text.words.endings import Traits, read_ending, symbols
 from dptext._text.words.inflection import PLAIN, VERBS, Ending, Kind, inflect, stem
 from dptext._text.words.links import Link, read_link
 from dptext._text.words.roles import NAME_TAG, Role, Token
 from dptext._text.words.spelling import adjective_of, is_mimetic, verb_kind
+from dptext._text.words.tails import Tail, read_tail
 from dptext._text.words.word_lists import word_set, written_as
 
 _SPELLED = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]|[ぁ-ゖァ-ヺA-Za-zÀ-ž].")
@@ -20,6 +23,9 @@ _NOISE = re.compile(
 _AMOUNT = re.compile(
     "[一二三四五六七八九十数何幾半]+(?:[回度人日つ個本枚泊週年番点台件]|時間|週間|[ヶか箇]月)目?"
 )
+_HIRAGANA = re.compile("[ぁ-ゖー]+")
+_DEGREES = ("難い", "辛い", "易い")
+_TAKING_PARTICLES = (Kind.NOUN, Kind.NA_ADJECTIVE)
 _CONTENT_TAGS = ("名詞", "動詞", "形容詞", "形状詞", "副詞")
 _SIZES = ("大きな", "小さな")
 _AFFIXES = frozenset({Role.SUFFIX, Role.NOUN_SUFFIX, Role.COUNTER, Role.NUMBER, Role.KATAKANA})
@@ -33,6 +39,16 @@ _KIND_OF_SUFFIX = {
 _PREFIX = Role.PREFIX
 
 
+class Mood(IntEnum):
+    """Whether the writer says that what a word describes is so."""
+
+    STATED = auto()
+    WISHED = auto()  # 広い駐車場がほしい
+    DENIED = auto()  # 広い駐車場がない
+    SUPPOSED = auto()  # 駐車場が広ければ
+    QUOTED = auto()  # 駐車場は広いと聞いた
+
+
 class Word(NamedTuple):
     base: str  # in dictionary form; empty if the chunk has no content
     kind: Kind
@@ -40,6 +56,9 @@ class Word(NamedTuple):
     link: Link = Link.ENDS
     parts: tuple[str, ...] = ()  # what was joined to make the base: 清掃 for 未清掃
     ends_sentence: bool = False
+    is_fragment: bool = False  # a piece of some longer word in hiragana
+    tail: Tail = Tail.NONE
+    mood: Mood = Mood.STATED  # until its neighbours are read
 
     @property
     def term(self) -> str:
@@ -56,87 +75,106 @@ class Head(NamedTuple):
     kind: Kind
     links_as: Kind  # 広め and サクサク take the particles of きれい
     parts: tuple[str, ...]
-    traits: tuple[bool, bool, bool, bool]  # for `read_ending`
+    traits: Traits
     is_measure: bool
+    is_fragment: bool
 
 
 def read_word(chunk: Chunk) -> Word:
-    start, length = 0, len(chunk)
-    while start + 1 < length and chunk[start].role is _PREFIX:
+    """A chunk is some prefixes, a word, some suffixes, and then grammar."""
+    start = 0
+    while start + 1 < len(chunk) and chunk[start].role is _PREFIX:
         start += 1
     end = start + 1
-    while (
-        end < length
-        and chunk[end].role in _AFFIXES
-        and chunk[end].normal not in ("難い", "辛い", "易い")
-    ):
+    while end < len(chunk) and chunk[end].role in _AFFIXES and chunk[end].normal not in _DEGREES:
         end += 1
-    base, kind, links_as, parts, traits, is_measure = _read_head(chunk[:end], start)
-    grammar = symbols(chunk[start:] if chunk[start].role in _NOT_WORDS else chunk[end:])
+    head = _read_head(chunk[:end], start)
+    base, parts = head.base, head.parts
+
+    following = chunk[start:] if chunk[start].role in _NOT_WORDS else chunk[end:]
+    grammar = symbols(following)
     # 広くも狭くもない denies both.
-    if grammar in ("も ", "も 、 ") and kind is Kind.I_ADJECTIVE and base not in ("早い", "惜しい"):
+    is_adjective = head.kind is Kind.I_ADJECTIVE and base not in ("早い", "惜しい")
+    if is_adjective and grammar in ("も ", "も 、 "):
         grammar = "ない 、 "
-    used_as, ending = read_ending(kind, grammar, *traits)
-    link = read_link(links_as, grammar, chunk[-1].tag, chunk[-1].surface[-1])
+    used_as, ending = read_ending(head.kind, grammar, head.traits)
+    link = read_link(head.links_as, grammar, chunk[-1].tag, chunk[-1].surface[-1])
 
     # 電池が半日も持たない is about the battery.
-    if is_measure and link in _OF_A_SUBJECT:
+    if head.is_measure and link in _OF_A_SUBJECT:
         link = Link.ASIDE
-    if base and used_as != kind:
+    if base and used_as != head.kind:
         parts, base = (*parts, base), base + "する"
     # In 大変美味しい the first word only says how much.
     if base in ("大変", "十分") and grammar in ("", "に "):
         base, link = "", Link.ASIDE
-    return Word(base, used_as, ending, link, parts, grammar.endswith(("。 ", "? ", "。 、 ")))
+    ends_sentence = grammar.endswith(("。 ", "? ", "。 、 "))
+    tail = read_tail(following, head.links_as in _TAKING_PARTICLES)
+    return Word(base, used_as, ending, link, parts, ends_sentence, head.is_fragment, tail)
 
 
 @lru_cache(maxsize=2**15)
 def _read_head(tokens: Chunk, start: int) -> Head:
+    """`start` is the place of the word among its prefixes and suffixes."""
     prefixes, head, suffixes = tokens[:start], tokens[start], tokens[start + 1 :]
-    base, kind = head.written if _is_content(head) else "", _kind(head)
-    is_noun_like = kind in (Kind.NOUN, Kind.NA_ADJECTIVE) and not head.is_fixed
-    milder = (
-        adjective_of(base)
-        if is_noun_like and ("形状詞" in head.tag or head.surface.endswith("め"))
-        else None
-    )
+    base = head.written if _is_content(head) else ""
+    kind = _kind(head)
+    milder = _milder_adjective(head, base, kind)
     if milder:
         base, kind = milder, Kind.I_ADJECTIVE
     parts = (base, *(token.written for token in suffixes if token.role is Role.KATAKANA))
-    if base and kind is not Kind.ADVERB and head.role is not Role.NAME:
-        dropped = word_set("affixes.dropped_prefixes")
-        base = (
-            "".join(
-                each.surface
-                for each in prefixes
-                if not each.is_fixed and each.normal not in dropped
-            )
-            + base
-        )
-    # TV2台 counts televisions, where PS5 names a thing.
-    is_counted = len(suffixes) > 1 and suffixes[0].role is Role.NUMBER
-    for suffix in () if is_counted or head.role is Role.NAME else suffixes:
-        base, kind = _with_suffix(base, kind, suffix)
 
-    is_measure = (
-        head.role is Role.NUMBER
-        or "副詞可能" in head.tag
-        or head.normal in ("どれ", "何れ", "全て")
-        or bool(_AMOUNT.fullmatch(base))
-    )
-    is_noise = not _SPELLED.search(base) or _NOISE.fullmatch(base) or _AMOUNT.fullmatch(base)
-    if is_noise and not head.is_fixed:
+    prefix = ""
+    if head.role is not Role.NAME:  # A word of the user's takes no affix.
+        if base and kind is not Kind.ADVERB:
+            prefix = _kept_prefixes(prefixes)
+            base = prefix + base
+        # TV2台 counts televisions, where PS5 names a thing.
+        is_counted = len(suffixes) > 1 and suffixes[0].role is Role.NUMBER
+        if not is_counted:
+            for suffix in suffixes:
+                base, kind = _with_suffix(base, kind, suffix)
+
+    is_amount = bool(_AMOUNT.fullmatch(base))
+    if not head.is_fixed and (is_amount or not _SPELLED.search(base) or _NOISE.fullmatch(base)):
         base = ""
-    traits = (
-        head.is_potential and not suffixes,
-        "サ変" in head.tag or kind is Kind.ADVERB,
-        base in word_set("kinds.states"),
-        any(each.is_fixed for each in prefixes),
-    )
     is_picture = is_mimetic(base) and kind not in VERBS
     return Head(
-        base, kind, Kind.NA_ADJECTIVE if milder or is_picture else kind, parts, traits, is_measure
+        base,
+        kind,
+        links_as=Kind.NA_ADJECTIVE if milder or is_picture else kind,
+        parts=parts,
+        traits=Traits(
+            is_potential=head.is_potential and not suffixes,
+            is_action="サ変" in head.tag or kind is Kind.ADVERB,
+            is_state=base in word_set("kinds.states"),
+            is_surprise=any(each.is_fixed for each in prefixes),
+        ),
+        is_measure=is_amount or _is_measure(head),
+        is_fragment=kind is Kind.NOUN and not head.is_fixed and _is_fragment(prefix + head.surface),
     )
+
+
+def _milder_adjective(token: Token, base: str, kind: Kind) -> str | None:
+    if kind not in _TAKING_PARTICLES or token.is_fixed:
+        return None
+    return adjective_of(base) if "形状詞" in token.tag or token.surface.endswith("め") else None
+
+
+def _kept_prefixes(prefixes: Chunk) -> str:
+    dropped = word_set("affixes.dropped_prefixes")
+    kept = (each for each in prefixes if not each.is_fixed and each.normal not in dropped)
+    return "".join(each.surface for each in kept)
+
+
+def _is_measure(token: Token) -> bool:
+    is_extent = "副詞可能" in token.tag or token.normal in ("どれ", "何れ", "全て")
+    return is_extent or token.role is Role.NUMBER
+
+
+def _is_fragment(noun: str) -> bool:
+    """A noun in hiragana that the dictionary lacks is mostly a misreading: と|しょかん."""
+    return bool(_HIRAGANA.fullmatch(noun)) and not dictionary_tags(noun)
 
 
 def _is_content(token: Token) -> bool:
