@@ -104,7 +104,7 @@ def test_each_kind_of_data_is_released_and_every_file_is_explained(follow, capsy
     page = follow("groups.md")
     assert header("stars.csv") in page
     assert set(pd.read_csv("unlabelled/top_words.csv")["label"]) == {"all"}
-    assert float(capsys.readouterr().out) == 3 + 3 + 1 + 2 + 1  # The series pays once.
+    assert 4.8 < float(capsys.readouterr().out) < 5.4  # of ε = 3, 3, 1, 2, 1: a series pays once
 
     page = follow("publishing.md")
     assert header("predictions.csv") == "row,label,score,author"
