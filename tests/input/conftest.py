@@ -61,11 +61,19 @@ class Files:
     def frame(self, rows):
         return pd.DataFrame(rows[1:], columns=rows[0])
 
-    def read(self, source, labelled=True, value_column=None, groups=(), dates=(), **settings):
+    def read(self, source, groups=(), dates=(), **settings):
         """`source` is a path, or the text of a CSV file."""
         path = self.raw(source) if isinstance(source, str | bytes) else source
-        asked = {"value_column": value_column, "group_columns": groups, "date_columns": dates}
-        return read_reviews(path, InputSettings(**settings), labelled=labelled, **asked)
+        keywords = {"labelled", "for_release", "value_column", "value_bounds"} & settings.keys()
+        asked = {keyword: settings.pop(keyword) for keyword in keywords}
+        return read_reviews(
+            path, InputSettings(**settings), group_columns=groups, date_columns=dates, **asked
+        )
+
+    def open_points(self, source, **settings):
+        """What a new release would be refused for, or ""."""
+        reviews = self.read(source, for_release=True, **settings)
+        return "\n".join([*reviews.faults, *reviews.undecided])
 
     def rows(self, source, **settings):
         return self.read(source, **settings).table.drop(columns="row").to_numpy().tolist()

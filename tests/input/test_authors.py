@@ -6,7 +6,7 @@ def written_by(*authors):
 
 
 def test_ids_stay_text_and_rows_are_not_deduplicated(files):
-    authors = ["007", "007", "7", "1e5", "Nan", "=^_^=", "12345678901234567890"]
+    authors = ["007", "007", "7", "1e5", "Nan", "=^_^=", "12345678901234567891"]
     reviews = files.read(written_by(*authors))
     assert list(reviews.table["author"]) == authors
     assert "Authors: 6 (most reviews by one: 2)" in reviews.notes
@@ -34,19 +34,6 @@ def test_an_id_lost_in_a_spreadsheet_is_refused(files, author):
     assert "row 3: the author in 'author' is a number rounded by a spread" in files.refusal(path)
 
 
-@pytest.mark.parametrize("pair", [("007", "7"), ("Taro", "taro")])
-def test_ids_that_may_be_one_person_get_a_warning(files, pair):
-    assert "Warning: 2 author ids differ" in files.notes(written_by(*pair, "u1"))
-
-
-def test_a_shared_name_gets_a_warning(files):
-    assert "such as '匿名': 3 of 4." in files.notes(written_by("匿名", "匿名", "Guest", "guest1"))
-
-
-def test_distinct_ids_get_no_warning(files):
-    assert "Warning" not in files.notes(written_by("007", "070", "700", "0"))
-
-
 def test_ignoring_the_author_says_what_is_protected(files):
     reviews = files.read(written_by("u1", ""), ignore_author=True)
     assert "author" not in reviews.table
@@ -68,21 +55,3 @@ def test_what_an_export_adds_to_an_id_does_not_split_a_person(files, pair):
 def test_an_id_too_long_for_a_float_is_refused(files, kind):
     path = getattr(files, kind)([["text", "label", "author"], ["良い", 1, 1.2345678901234567e18]])
     assert "a number rounded" in files.refusal(path)
-
-
-def test_a_stores_stand_in_name_gets_a_warning(files):
-    notes = files.notes(written_by(*["Google ユーザー"] * 9, "u1"))
-    assert "Warning: reviews under a stand-in name such as 'Google ユーザー': 9 of 10" in notes
-
-
-def test_any_id_with_an_implausible_share_gets_a_warning(files):
-    others = [f"u{n // 3}" for n in range(300)]
-    notes = files.notes(written_by(*others, *["名称未設定"] * 40))
-    assert "Warning: one author id holds 40 of 340 reviews (the first at reviews.csv, row" in notes
-    assert "名称未設定" not in notes
-    assert "Warning" not in files.notes(written_by(*others, *["常連"] * 12))
-
-
-def test_a_constant_column_is_not_suggested_as_the_author(files):
-    notes = files.notes("text,label,hotel_name,user_ref\n良い宿,1,山荘,a\n宿,1,山荘,b\n")
-    assert "If 'user_ref' says who wrote" in notes

@@ -100,3 +100,38 @@ def test_groups_are_cleaned_and_kept_columns_are_not(files):
     path = files.raw("text,店\n良い宿,ｼﾌﾞﾔ\n宿,\n")
     table = read_reviews(path, labelled=False, group_columns=["店"], kept_columns=["店"]).table
     assert (list(table["group:店"]), list(table["kept:店"])) == (["シブヤ", ""], ["ｼﾌﾞﾔ", ""])
+
+
+QUESTIONS = [
+    "良かった点を教えてください",
+    "改善してほしい点（任意）",
+    "その他ご感想があればお書きください",
+]
+
+
+def test_several_questions_are_not_reduced_to_one(files):
+    path = files.csv(
+        [["年代を教えてください", *QUESTIONS], ["30代", "親切でした", "汚い", "また来ます"]]
+    )
+    message = files.refusal(path, no_labels=True)
+    assert all(name in message for name in QUESTIONS) and "年代" not in message
+    assert files.rows(path, no_labels=True, text_column=QUESTIONS[1]) == [["汚い", "all"]]
+
+
+def test_a_question_beside_the_usual_text_is_a_choice_for_the_release(files):
+    text = "本文,感情,会員番号,コメント数,ご要望\n良い宿,1,a,2,広くしてほしい\n"
+    assert files.rows(text) == [["良い宿", "positive", "a"]]
+    assert "free text: '本文', 'ご要望'." in files.open_points(text)
+    assert not files.open_points(text, text_column="本文")
+
+
+def test_a_name_that_ends_like_one_for_text(files):
+    text = "寄せられた御意見,年月\n道が暗い,202604\n"
+    assert files.rows(text, labelled=False) == [["道が暗い"]]
+    assert files.rows("お客様のご意見\n本文,年月\n宿,202604\n", labelled=False) == [["宿"]]
+
+
+@pytest.mark.parametrize("cell", ["2026/4/1", "営業"])
+def test_a_missing_column_lists_the_columns(files, cell):
+    path = files.csv([["区分", "施設に求めるもの", "なぜですか？"], *[[cell, "宿", "宿"]] * 20])
+    assert "are '区分', '施設に求めるもの', 'なぜですか？'." in files.refusal(path, labelled=False)

@@ -54,8 +54,10 @@ def test_any_other_header_of_several_rows_is_named_with_a_flag(files, sheet):
     ("upper", "lower"),
     [(["会員番号", "回答"], ""), (["会員番号", ""], ""), (["投稿者", "回答"], "ID")],
 )
-def test_a_header_of_two_levels_keeps_its_author(files, sheet, upper, lower):
-    assert files.rows(sheet([[*upper, ""], [lower, "本文", "感情"], *MEMBERS])) == BY_MEMBER
+def test_a_header_of_two_levels_does_not_lose_its_author(files, sheet, upper, lower):
+    path = sheet([[*upper, ""], [lower, "本文", "感情"], *MEMBERS])
+    assert "--header-row 1-2" in files.refusal(path)
+    assert files.rows(path, header_row="1-2") == BY_MEMBER
 
 
 @pytest.mark.parametrize("group", ["回答", "感想"])
@@ -68,8 +70,10 @@ def test_a_merged_header(files, group):
 
 def test_the_author_column_goes_by_both_its_levels(files):
     path = files.csv([["投稿者", "会社", "回答"], ["ID", "ID", "本文"], ["a", "b", "良い宿"]])
-    assert files.read(path, no_labels=True).author_column == "投稿者ID"
-    assert files.read(path, no_labels=True, author_column="会社ID").author_column == "会社ID"
+    settings = {"no_labels": True, "header_row": "1-2"}
+    assert files.rows(path, **settings) == [["良い宿", "all", "a"]]
+    for name in ("投稿者ID", "会社ID"):
+        assert files.read(path, author_column=name, **settings).author_column == name
 
 
 def test_the_maker_of_a_report_does_not_name_its_index(files, sheet):
@@ -79,7 +83,14 @@ def test_the_maker_of_a_report_does_not_name_its_index(files, sheet):
 
 def test_a_title_that_is_a_column_name(files, sheet):
     path = sheet([["クチコミ"], [], ["会員番号", "本文", "感情"], *MEMBERS])
-    assert files.rows(path, no_labels=True) == [[text, "all", who] for who, text, _ in MEMBERS]
+    assert files.rows(path) == BY_MEMBER
+    assert "both row 1 and row 3" in files.refusal(path, no_labels=True)
+    assert len(files.rows(path, no_labels=True, header_row=3)) == 3
+
+
+def test_a_title_over_an_index_without_a_name(files, sheet):
+    rows = [["クチコミ", "4月分", ""], ["", "text", "label"], ["0", "良い宿", "1"]]
+    assert files.rows(sheet(rows)) == CLEAN[:1]
 
 
 def test_merged_authors(files):

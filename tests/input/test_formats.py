@@ -3,6 +3,8 @@
 import zipfile
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 HEADER = ["text", "label", "author"]
@@ -25,9 +27,7 @@ def test_the_content_tells_the_format(files, write):
 
 @pytest.mark.parametrize("delimiter", [",", "\t", ";"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "cp932", "utf-16", "utf-16-le", "utf-16-be"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp932", "utf-16"])
 def test_encodings_line_endings_and_delimiters(files, encoding, ending, delimiter):
     text = files.csv([HEADER, *ROWS], delimiter=delimiter).read_text("utf-8")
     assert files.rows(text.replace("\n", ending).encode(encoding)) == ROWS
@@ -38,7 +38,9 @@ def test_cp932_that_starts_late_in_the_file(files):
     assert files.rows(text.encode("cp932"))[-1] == ["1番の部屋", "negative"]
 
 
-@pytest.mark.parametrize(("written", "named"), [("euc-jp", "EUC-JP"), ("cp932", "shift_jis")])
+@pytest.mark.parametrize(
+    ("written", "named"), [("euc-jp", "EUC-JP"), ("cp932", "shift_jis"), ("utf-16-be", "utf-16-be")]
+)
 def test_a_named_encoding(files, written, named):
     text = "髙い部屋" if written == "cp932" else "きれいな部屋"
     assert files.rows(f"text,label\n{text},1\n".encode(written), encoding=named)[0][0] == text
@@ -161,6 +163,42 @@ def test_parquet_from_pandas_with_an_index_and_categories(files):
     table.to_parquet(path := files.folder / "pandas.parquet")
     assert files.rows(path) == ROWS
     assert "Columns ignored" not in files.notes(path)
+
+
+@pytest.mark.parametrize("encoding", ["PLAIN", "DELTA_LENGTH_BYTE_ARRAY", "DELTA_BYTE_ARRAY"])
+def test_parquet_text_in_any_encoding(files, encoding):
+    table = pa.Table.from_pandas(pd.DataFrame(ROWS, columns=HEADER))
+    path = files.folder / "delta.parquet"
+    pq.write_table(table, path, use_dictionary=["label"], column_encoding={"text": encoding})
+    assert files.rows(path) == ROWS
+
+
+@pytest.mark.parametrize(
+    "unused",
+    [
+        *(pa.array([2**63 - 1], pa.timestamp("us", zone)) for zone in (None, "UTC")),
+        pa.array([1 - 2**63], pa.timestamp("ns", "Asia/Tokyo")),
+        pa.array([0], pa.timestamp("us", "Nowhere/Town")),
+        pa.array([2**31 - 1], pa.date32()),
+        pa.array([[2**63 - 1]], pa.list_(pa.timestamp("us"))),
+        pa.array([2**63 - 1], pa.duration("s")),
+        pa.array([1], pa.time64("ns")),
+        pa.array([[("a", "b")]], pa.map_(pa.string(), pa.string())),
+        pa.array([[{"a": "b"}]]),
+        pa.array([["a", "b"]], pa.list_(pa.string(), 2)),
+        pa.array([b"\xff" * 16], pa.uuid()),
+        pa.array(['{"a": 1}'], pa.json_()),
+        pa.array([b"\xff"], pa.large_binary()),
+        pa.array(["a"], pa.string_view()),
+        pa.array([1.5], pa.float16()),
+        pa.nulls(1),
+    ],
+    ids=lambda column: str(column.type),
+)
+def test_any_valid_parquet_column_may_stand_beside_the_reviews(files, unused):
+    path = files.folder / "types.parquet"
+    pq.write_table(pa.table({"text": ["良い宿"], "label": [1], "other": unused}), path)
+    assert files.rows(path) == [["良い宿", "positive"]]
 
 
 def test_the_sheet_with_reviews_is_found(files):

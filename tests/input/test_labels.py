@@ -4,6 +4,7 @@ from pydantic import ValidationError
 from dptext._input.settings import InputSettings
 
 STARS = {1: "negative", 2: "negative", 3: "neutral", 4: "positive", 5: "positive"}
+NPS = "0..6=negative,7..8=neutral,9..10=positive"
 
 
 def labelled(*values):
@@ -32,6 +33,7 @@ def test_usual_labels(files, values):
         ((1, 0, 1), 3, "0=negative,1=positive"),
         ((1, 5, 3), 3, "1=negative,2=negative,3=neutral"),
         (("★★★", "★"), 2, "1=negative"),
+        ((0, 7, 10), 3, "0..6=negative,7..8=neutral,9..10=positive"),
     ],
 )
 def test_ambiguous_numbers_need_a_mapping(files, values, row, example):
@@ -48,6 +50,8 @@ def test_ambiguous_numbers_need_a_mapping(files, values, row, example):
         ({"★": "低", "★★": "高"}, ("★★", "★"), ["高", "低"]),
         ({"Bath": "風呂", "Food": "食事"}, ("bath", "FOOD"), ["風呂", "食事"]),
         ({4.5: "high", 1: "low"}, ("4.50", 1), ["high", "low"]),
+        (NPS, (0, "6.0", "７", "10点"), ["negative", "negative", "neutral", "positive"]),
+        ({"-1..-0.1": "low", "0..1": "high"}, ("-0.25", 0), ["low", "high"]),
     ],
 )
 def test_mappings(files, mapping, values, labels):
@@ -56,6 +60,11 @@ def test_mappings(files, mapping, values, labels):
 
 def test_a_numeric_label_does_not_let_an_unmapped_rating_through(files):
     assert "row 3: unknown label '0'" in files.refusal(labelled(5, 0), labels={1: "0", 5: "1"})
+
+
+@pytest.mark.parametrize("value", ["6.5", "11", "99"])
+def test_a_number_in_no_range_is_refused(files, value):
+    assert f"unknown label '{value}'" in files.refusal(labelled(9, value), labels=NPS)
 
 
 def test_the_label_set_comes_from_the_settings(files):
@@ -76,7 +85,16 @@ def test_an_unknown_or_missing_label(files, value, cause):
 
 @pytest.mark.parametrize(
     "mapping",
-    [{1: "a"}, {1: "a", 2: "a"}, {"1": "a", "1.0": "b"}, {1: "a", 2: "A"}, {1: "a", 2: " "}],
+    [
+        {1: "a"},
+        {1: "a", 2: "a"},
+        {"1": "a", "1.0": "b"},
+        {1: "a", 2: "A"},
+        {1: "a", 2: " "},
+        "0..6=a,6..9=b",
+        "0..6=a,3=b",
+        "6..0=a,7=b",
+    ],
 )
 def test_unusable_mappings(mapping):
     with pytest.raises(ValidationError):

@@ -51,6 +51,11 @@ def test_the_number_of_columns(files):
     assert "2,002 columns" in files.refusal(files.csv([names, ["1"] * len(names)]))
 
 
+def test_json_lines_whose_rows_share_few_keys(files):
+    lines = (f'{{"text": "宿", "label": 1, "key{n % 1900}": 1}}\n' for n in range(5000))
+    assert "1,902 different keys" in files.refusal("".join(lines))
+
+
 def test_the_longest_line(files, monkeypatch):
     monkeypatch.setattr(limits, "MAX_LINE_CHARACTERS", 100)
     assert "line 2: the line is longer" in files.refusal(files.csv(ROWS))

@@ -11,7 +11,7 @@ from dptext._input.spelling import SPACE, clean_text
 HEADER = ["text", "label", "author"]
 AWKWARD = "あ宿髙ｶﾞＡa1 ,;\t\"'\n\\={}#。"
 LABELS = st.sampled_from(["positive", "neutral", "negative"])
-AUTHORS = st.text("0123456789", min_size=1, max_size=20)
+AUTHORS = st.text("0123456789", max_size=19).map(lambda digits: digits + "7")
 UNICODE = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0\ufeff"))
 
 

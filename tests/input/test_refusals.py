@@ -4,7 +4,10 @@ import gzip
 import os
 import zipfile
 
+import openpyxl
 import pytest
+
+from dptext._errors import DptextError
 
 START = "text,label\n良い宿,1\n"
 
@@ -29,11 +32,9 @@ START = "text,label\n良い宿,1\n"
         ),
         (START + "とてもわるい,-1\0\n", "line 3: there is a NUL character"),
         (START + "悪い\0,-1\n", "line 3: there is a NUL character"),
-        (START.encode() + "悪い宿,-1\n".encode("cp932"), "line 3: the bytes are not UTF-8"),
-        ("text,label\rよい宿です,1\r".encode() + b"\xe6\x82", "line 3: the bytes are not UTF-8"),
-        ("text,label\n良好,1\n".encode("euc-jp"), "as CP932 and as EUC-JP"),
+        (START.encode() + "悪い宿,-1\n".encode("cp932"), "joins texts in several encodings"),
         (START.encode("utf-16")[:-1], "--encoding"),
-        ("text,label\nよい宿です,1\n".encode("cp932") + b"\x82", "line 3: the bytes are not CP932"),
+        (START.encode("utf-16-le"), "utf-16-le"),
         (gzip.compress(START.encode(), mtime=0), "a compressed file"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "an old Excel file"),
         (b"%PDF-1.7", "a PDF document"),
@@ -53,6 +54,23 @@ def test_paths_that_are_no_file(files):
     assert "no such file" in files.refusal(files.folder / "absent.csv")
     assert "a folder" in files.refusal(files.folder)
     assert "a pipe" in files.refusal(files.folder / "pipe")
+
+
+def test_a_named_encoding_shows_the_damaged_line(files):
+    content = "text,label\rよい宿です,1\r".encode() + b"\xe6\x82"
+    assert "line 3: the bytes are not UTF-8" in files.refusal(content, encoding="utf8")
+
+
+@pytest.mark.parametrize("number", [1e9, -1e9, 1e15, 1e300, -1e300])
+@pytest.mark.parametrize("form", ["yyyy-mm-dd", "[h]:mm:ss"])
+def test_an_absurd_date_in_a_workbook_is_read_or_explained(files, number, form):
+    book = openpyxl.load_workbook(path := files.xlsx([["text", "日"], ["良い宿", number]]))
+    book.active["B2"].number_format = form
+    book.save(path)
+    try:
+        assert files.rows(path, labelled=False) == [["良い宿"]]
+    except DptextError as error:
+        assert "formatted as a date" in str(error)
 
 
 def test_an_unknown_encoding(files):

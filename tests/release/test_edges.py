@@ -17,7 +17,7 @@ ROW = {
     "label": "negative",
     "rating": "",
     "author": "a",
-    "店舗": "",
+    "店舗": "渋谷",
     "投稿日": "2026/1/5",
 }
 
@@ -28,7 +28,7 @@ ROW = {
         (1, {"epsilon": 1e-6}),
         (1, {"epsilon": 1e9, "classes": "all", "classifier": "count_nb", "words": "keywords"}),
         (50, {"epsilon": 1e9, "ignore_author": True, "no_labels": True}),
-        (50, {"epsilon": 1, "period_column": "投稿日", "edition": "2030-01"}),
+        (50, {"epsilon": 1, "period_column": "投稿日", "edition": "2020-01"}),
     ],
     ids=str,
 )

@@ -51,7 +51,7 @@ def published(tmp_path_factory, sample, dptext_command):
     table.to_csv(folder / "口コミ.csv", index=False)
     (folder / "c.yaml").write_text("release: {mean: {column: rating, bounds: [1, 5]}}")
     arguments = "release 口コミ.csv --epsilon 8 --budget 8 --out bundle --ledger l.json"
-    arguments += " --tagger dictionary --configfile c.yaml"
+    arguments += " --tagger dictionary --configfile c.yaml --out-of-bounds clip"
     result = dptext_command(*arguments.split(), cwd=folder)
     assert "The privacy unit is the author" in result.stderr
     return folder, arguments.split()
@@ -130,7 +130,7 @@ def test_each_edition_is_drawn_and_paid_for(release, tmp_path):
 
 
 def test_without_authors_the_unit_is_the_review(release, sample, tmp_path, caplog):
-    assert release(sample.head(400).drop(columns="author"))["unit"] == "review"
+    assert release(sample.head(400)[["text", "label"]])["unit"] == "review"
     assert "unit is the review" in caplog.text
     assert "not people" in (tmp_path / "bundle/PRIVACY.md").read_text(encoding="utf-8")
 
@@ -283,7 +283,7 @@ def test_a_period_releases_its_own_rows_and_reuses_earlier_words(release, sample
         pd.to_datetime(sample["投稿日"]).dt.month.eq(4).sum(), abs=80
     )
     assert len(words) > 10
-    assert release(sample, edition="2031-01", **flags)["total_spent"]["epsilon"] == 5
+    assert release(sample, edition="2020-01", **flags)["total_spent"]["epsilon"] == 5
     assert read_csv(tmp_path / "bundle/vocabulary.csv").equals(words)
     with pytest.raises(dptext.DptextError, match="2026-04"):
         release(sample.head(3000), edition="2026-04", **flags)

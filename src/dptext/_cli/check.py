@@ -24,35 +24,30 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from dptext._config.flags import config_with_flags
-    from dptext._input.fitness import check_fit_for_study, check_japanese
-    from dptext._input.reviews import read_reviews
+    from dptext._input.fitness import check_fit_for_study
+    from dptext._input.report import listed
     from dptext._measure.recipe import privacy_unit
     from dptext._release.ledger_request import ledger_refusal
     from dptext._release.preparation import read_source
     from dptext._release.recipes import budget_of, make_recipe
     from dptext._release.warnings import warn_of_parts
 
-    flags = given_flags(arguments)
-    config, name = (
-        config_with_flags(arguments.file, arguments.configfile, flags),
-        arguments.file.name,
-    )
-    if config.release.groups or config.release.mean or config.release.period_column:
-        reviews = read_source(arguments.file, config.dataset, config)
-    else:
-        reviews = read_reviews(arguments.file, config.dataset_settings(config.dataset))
+    config = config_with_flags(arguments.file, arguments.configfile, given_flags(arguments))
+    reviews = read_source(arguments.file, config.dataset, config)
     reviews.log_notes()
-    check_japanese(reviews, name)
+    target = config.dataset_settings(config.dataset).target_label
     try:
-        check_fit_for_study(reviews, name, config.dataset_settings(config.dataset).target_label)
+        check_fit_for_study(reviews, reviews.name, target)
     except DptextError as problem:
-        log.warning("The file reads well, but a study would be refused. %s", problem)
-    recipe = make_recipe(
-        config, config.dataset, privacy_unit(config.privacy.unit, "author" in reviews.table)
-    )
-    epsilon = config.release.epsilon or 1
+        log.warning("A study would be refused. %s", problem)
+    unit = privacy_unit(config.privacy.unit, "author" in reviews.table)
+    recipe, epsilon = make_recipe(config, config.dataset, unit), config.release.epsilon or 1
     warn_of_parts(reviews, recipe, budget_of(config.release, recipe, epsilon))
     if refusal := ledger_refusal(arguments.file, reviews, recipe, config):
         log.warning("The ledger would refuse this release. %s", refusal)
+    if reviews.faults:
+        raise DptextError(listed([*reviews.faults, *reviews.undecided]))
+    if reviews.undecided:
+        log.warning("A release would be refused. %s", listed(reviews.undecided))
     if arguments.print:
         print_csv(reviews.table.filter(["text", "label", "author"]))

@@ -1,90 +1,188 @@
-"""Checks on the author ids, which decide whose reviews are protected together."""
+"""The author ids, which decide whose reviews are protected together.
 
-from collections.abc import Callable
+Whether a row is skipped, and whose it is, follows from that row and the settings alone. Counts
+over the file only decide whether to ask the user.
+"""
 
 import pandas as pd
 
-from dptext._errors import DptextError
-from dptext._input.settings import option
+from dptext._input.report import Report
+from dptext._input.settings import InputSettings, option
 from dptext._input.spelling import NO_VALUE, SPREADSHEET_ERRORS
 
+NO_AUTHOR = (*NO_VALUE, *SPREADSHEET_ERRORS)
+
+# These two are matched against ids in lower case and without spaces or enclosing brackets.
+_STAND_IN = (
+    r"(?:匿名|とくめい|名無し|名前なし|無記名|ゲスト|非会員|非公開|不明|退会|削除)"
+    r"(?:済み?|した|された)?(?:希望|さん|様|の?ユーザー?|会員|アカウント)?"
+    r"|(?:名前|名称|ニックネーム)?未(?:設定|登録|入力|記入|回答|ログイン)|無回答|なし|無し|空白|空欄"
+    r"|(?:google|amazon|apple|line|yahoo!?|楽天)?の?(?:ユーザー?|カスタマー|購入者|投稿者|お客様)(?:さん)?"
+    r"|(?:anon|anonymous|guest|unknown|deleted)_?(?:user)?(?:@.+)?|no_?name|undefined|null|none"
+    r"|a?googleuser|(?:amazon|kindle)customer|[-‐–—―−ー_.・*?/]+"
+)
+# A database writes these for "nobody", but a person can have such a number too.
+_STAND_IN_NUMBER = r"0[0-]*|-1|9{4,}"
 # Excel saves a long number to CSV as 1.23457E+11, and a formula gives each row its own text.
 _MANGLED = r'[0-9](?:\.[0-9]+)?E\+[0-9]+|=|=(?:[^"].*)?[A-Z](?:\$?[0-9]|\().*'
-NO_AUTHOR = (*NO_VALUE, *SPREADSHEET_ERRORS)
-_STAND_IN = (
-    r"(?:匿名|名無し|ゲスト|非公開|不明|退会済み?|削除済み?)(?:希望|さん|の?ユーザー?|会員)?"
-    r"|(?:google|amazon|apple|line|yahoo!?|楽天)?の?(?:ユーザー?|カスタマー|購入者|投稿者|お客様)(?:さん)?"
-    r"|anonymous|guest|unknown|\[deleted\]|a?googleuser|(?:amazon|kindle)customer"
-)
+_FLOAT = r"[0-9](?:\.[0-9]+)?e\+[0-9]+"
+_LONG_NUMBER = r"[1-9][0-9]{15,}"  # A spreadsheet keeps 15 digits, and writes 0 for the rest.
 # What an export adds to an id: spaces, invisible marks, ="007", '007, and the ".0" of a float.
 _INVISIBLE = "[ \t\n\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff]"
 _WRAPPED = r"""^(?:=?"(.+)"|'(.+?)'?|([0-9]+)\.0+)$"""
 _CASELESS = r".+@.+\..+|[0-9a-fA-F-]{32,}"
 
+_OTHER_WAYS = (
+    f"choose another column with {option('author_column', 'NAME')}, or protect single reviews "
+    f"only with {option('ignore_author')}"
+)
 
-def check_authors(authors: pd.Series, place: Callable[[int], str], column: str) -> None:
-    others = (
-        f"choose another column with {option('author_column', 'NAME')}, or protect single "
-        f"reviews only with {option('ignore_author')}"
-    )
-    missing = authors.isin(NO_AUTHOR)
-    if missing.any():
-        first = int(missing.argmax())
-        marker = f": {authors.iloc[first]!r} stands for no value" if authors.iloc[first] else ""
-        raise DptextError(
-            f"{place(first)}: the author in {column} is missing{marker} (rows without one: "
-            f"{missing.sum():,}), so this person's reviews cannot be protected together. Fill it "
-            f"in, {others}."
-        )
-    mangled = authors.str.fullmatch(_MANGLED)
-    if mangled.any():
-        raise DptextError(
-            f"{place(int(mangled.argmax()))}: the author in {column} is a number rounded by a "
+
+def read_authors(
+    table: pd.DataFrame, settings: InputSettings, report: Report, column: str, exact_below: float
+) -> pd.Series:
+    """One id for each person, for all rows but those that the settings skip.
+
+    `exact_below` is the size from which the column's number type loses digits.
+    """
+    cells = table["author"]
+    if (mangled := cells.str.fullmatch(_MANGLED)).any():
+        report.faults.append(
+            f"{report.place(mangled)}: the author in {column} is a number rounded by a "
             f"spreadsheet, or a formula, in place of the id (such rows: {mangled.sum():,}). Export "
-            f"the ids again as text, {others}."
+            f"the ids again as text, {_OTHER_WAYS}."
         )
+    missing = cells.isin(NO_AUTHOR)
+    authors = _one_spelling(cells.mask(missing, ""), merge_similar=settings.similar_ids == "merge")
+    plain = authors.str.lower().str.replace(r" |^[(\[<]|[)\]>]$", "", regex=True)
+    named, numbered = plain.str.fullmatch(_STAND_IN), plain.str.fullmatch(_STAND_IN_NUMBER)
+    if settings.shared_ids == "skip":
+        skipped = missing | named | numbered
+        report.skipped("Rows without an author or under a stand-in name", skipped)
+        authors = authors[~skipped]
+    elif settings.shared_ids is None:
+        _ask_about_missing(cells, missing, report, column)
+        _ask_about_stand_ins(authors[~missing], named, numbered, report, column)
+    if settings.shared_ids != "keep":
+        _ask_about_rounding(authors, exact_below, report, column)
+        others = authors[~(missing | named | numbered)[authors.index]]
+        _ask_about_one_large_id(others, table["text"], report)
+    if settings.similar_ids is None:
+        _ask_about_similar_ids(authors[~named[authors.index]], report, column)
+    return authors
 
 
-def one_id_a_person(authors: pd.Series) -> pd.Series:
-    """Ids that differ only by such additions, or e-mail addresses in case, take one spelling."""
+def _one_spelling(authors: pd.Series, *, merge_similar: bool) -> pd.Series:
+    """Ids that differ only by what an export adds take the spelling that comes first."""
     codes, ids = authors.factorize()
-    keys = ids.str.replace(_INVISIBLE, "", regex=True).str.replace(_WRAPPED, r"\1\2\3", regex=True)
-    keys = keys.where(~keys.str.fullmatch(_CASELESS), keys.str.lower())
+    keys = _loose_keys(ids) if merge_similar else _keys(ids)
     if keys.is_unique:
         return authors
     people = keys.factorize()[0]
     return pd.Series(ids[~keys.duplicated()].take(people[codes]), index=authors.index)
 
 
-def author_notes(authors: pd.Series, place: Callable[[int], str]) -> list[str]:
-    """How many there are, and signs that an id is not one person."""
+def _keys(ids: pd.Index) -> pd.Index:
+    keys = ids.str.replace(_INVISIBLE, "", regex=True).str.replace(_WRAPPED, r"\1\2\3", regex=True)
+    return keys.where(~keys.str.fullmatch(_CASELESS), keys.str.lower())
+
+
+def _loose_keys(ids: pd.Index) -> pd.Index:
+    """Also without case and leading zeros."""
+    return _keys(ids).str.lower().str.replace(r"^0+([0-9]+)$", r"\1", regex=True)
+
+
+def _ask_about_missing(cells: pd.Series, missing: pd.Series, report: Report, column: str) -> None:
+    if missing.any():
+        first = cells[missing].iloc[0]
+        marker = f": {first!r} stands for no value" if first else ""
+        report.faults.append(
+            f"{report.place(missing)}: the author in {column} is missing{marker} (rows without "
+            f"one: {missing.sum():,}), so this person's reviews cannot be protected together. Fill "
+            f"it in, leave such rows out with {option('shared_ids', 'skip')}, count them as one "
+            f"person's with --shared-ids keep, {_OTHER_WAYS}."
+        )
+
+
+def _ask_about_stand_ins(
+    authors: pd.Series, named: pd.Series, numbered: pd.Series, report: Report, column: str
+) -> None:
     counts = authors.value_counts()
-    most = counts.iloc[0]
-    notes = [f"Authors: {len(counts):,} (most reviews by one: {most:,})"]
-    folded = counts.index.str.lower().str.replace(" ", "")
-    alike = folded.str.replace(r"^0+([0-9]+)$", r"\1", regex=True).duplicated(keep=False)
-    if alike.any():
-        notes.append(
-            f"Warning: {alike.sum():,} author ids differ from another only in case or leading "
-            "zeros. They count as different people; if they are not, spell them alike"
+    rows_of_id = authors.map(counts)
+    stands_out = rows_of_id >= max(10, 5 * counts.median())
+    shared = (named[authors.index] & (rows_of_id > 1)) | (numbered[authors.index] & stands_out)
+    if shared.any():
+        report.undecided.append(
+            f"{report.place(shared)}: the author in {column} is a stand-in such as "
+            f"{authors[shared].iloc[0]!r} (such rows: {shared.sum():,} of {len(authors):,}). All "
+            "rows under one name would count as one person's, and so add little to a result. Leave "
+            f"them out with {option('shared_ids', 'skip')}, accept that with --shared-ids keep, "
+            f"{_OTHER_WAYS}."
         )
-    shared = counts[folded.str.fullmatch(_STAND_IN)]
-    effect = (
-        "count as one person's, so they add little to a result, and whoever also wrote under "
-        f"another id is not protected as one. Give a column of real ids with "
-        f"{option('author_column', 'NAME')}, or protect single reviews with "
-        f"{option('ignore_author')}"
-    )
-    if len(shared):
-        notes.append(
-            f"Warning: reviews under a stand-in name such as {shared.index[0]!r}: "
-            f"{shared.sum():,} of {len(authors):,}. Those under one name {effect}"
+
+
+def _ask_about_one_large_id(authors: pd.Series, texts: pd.Series, report: Report) -> None:
+    """No list holds every stand-in, so an id with an implausible share of the rows is doubted."""
+    if authors.empty:
+        return
+    counts = authors.value_counts()
+    largest, most = str(counts.index[0]), counts.iloc[0]
+    stands_out = most >= 10 * counts.median() and most >= min(max(10, len(authors) / 20), 1000)
+    is_word_among_codes = not largest.isascii() and counts.index.str.isascii().mean() > 0.9
+    if most <= max(10, len(authors) / 3) and not (stands_out and is_word_among_codes):
+        return
+    rows = authors == largest
+    # Whoever sends one text over and over is one person, and rightly counts as one.
+    if 2 * texts[rows.index[rows]].value_counts().iloc[0] <= most:
+        report.undecided.append(
+            f"{report.place(rows)}: this author id holds {most:,} of {len(authors):,} rows, and "
+            "may be a stand-in for many people. To count these rows as one person's, give "
+            f"{option('shared_ids', 'keep')}. To leave them out, empty their ids and give "
+            f"--shared-ids skip. Otherwise {_OTHER_WAYS}."
         )
-    stands_out = most >= min(max(10, len(authors) / 20), 1000) and most >= 10 * counts.median()
-    if (stands_out or most > max(10, len(authors) / 3)) and counts.index[0] not in shared:
-        notes.append(
-            f"Warning: one author id holds {most:,} of {len(authors):,} reviews (the first at "
-            f"{place(int((authors == counts.index[0]).argmax()))}), and may be a stand-in name. "
-            f"These {effect}"
+
+
+def _ask_about_rounding(
+    authors: pd.Series, exact_below: float, report: Report, column: str
+) -> None:
+    ids = pd.Series(authors.unique())
+    rounded = ids.str.fullmatch(_FLOAT)
+    is_long, ends_in_zero = ids.str.fullmatch(_LONG_NUMBER), ids.str.endswith("0")
+    if 2 * (is_long & ends_in_zero).sum() > is_long.sum():  # By chance, one in ten does.
+        rounded |= is_long & ends_in_zero
+    if exact_below < float("inf"):
+        rounded |= pd.to_numeric(ids, errors="coerce").abs() >= exact_below
+    if rounded.any():
+        rows = authors.isin(ids[rounded])
+        report.faults.append(
+            f"{report.place(rows)}: the author in {column} looks like a rounded number, which "
+            f"several people would share (such rows: {rows.sum():,}). A spreadsheet keeps 15 "
+            f"digits, and a float32 about 7. Export the ids again as text, {_OTHER_WAYS}. If the "
+            f"ids are right as they are, give {option('shared_ids', 'keep')}."
         )
-    return notes
+
+
+def _ask_about_similar_ids(authors: pd.Series, report: Report, column: str) -> None:
+    ids = pd.Index(authors.unique())
+    similar = ids[_loose_keys(ids).duplicated(keep=False)]
+    if len(similar):
+        report.undecided.append(
+            f"{report.place(authors.isin(similar))}: {len(similar):,} author ids in {column} "
+            "differ from another only in case or leading zeros, and one person with two ids is "
+            f"not protected as one. Give {option('similar_ids', 'merge')} if they are the same "
+            "people, or --similar-ids keep if they are not."
+        )
+
+
+def ask_about_addresses(
+    authors: pd.Series, addresses: pd.Series, report: Report, column: str, rival: str
+) -> None:
+    """A survey's id may be that of the answer, and only the e-mail address that of the person."""
+    addresses = addresses[addresses.str.contains("@", regex=False)].str.lower()
+    split = authors.groupby(addresses).transform("nunique") > 1
+    if split.any():
+        report.undecided.append(
+            f"{report.place(split)}: one address in {rival} has several ids in {column} (such "
+            f"rows: {split.sum():,}), and one person with two ids is not protected as one. Say "
+            f"which column is the person with {option('author_column', 'NAME')}."
+        )

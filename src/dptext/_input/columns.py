@@ -9,6 +9,7 @@ from dptext._errors import DptextError
 from dptext._input.grid import Grid
 from dptext._input.header import Hints
 from dptext._input.labels import is_label_like, label_reader
+from dptext._input.report import Report
 from dptext._input.settings import InputSettings, option
 from dptext._input.spelling import OPEN_QUESTION, bare_key, column_key
 
@@ -26,6 +27,7 @@ _PERSON = (
     "購入者 予約者 お客様 お客さま レビュアー レビュワー レビューア アカウント メンバー ゲスト "
     "ログイン 患者 社員 従業員 クチコミ投稿者 口コミ投稿者 レビュー投稿者"
 )
+_ADDRESS_NAMES = _names("email email_address mail mail_address メール メールアドレス Eメール")
 # For each role, groups of names from the most to the least telling.
 USUAL_NAMES = {
     "text": (
@@ -45,7 +47,7 @@ USUAL_NAMES = {
         _names(_PERSON, "- name email 名 氏名")
         | _names("nickname screen_name display_name full_name handle posted_by created_by")
         | _names("written_by ニックネーム ハンドルネーム ペンネーム 氏名 名前 お名前"),
-        _names("email email_address mail mail_address メール メールアドレス Eメール"),
+        _ADDRESS_NAMES,
     ),
 }
 _EXAMPLES = {
@@ -53,10 +55,23 @@ _EXAMPLES = {
     "label": "label, sentiment, rating, 感情 or 評価",
 }
 _ALL_NAMES = frozenset().union(*(group for groups in USUAL_NAMES.values() for group in groups))
-_PERSONAL = re.compile("|".join(sorted(_names(_PERSON + " name 名前 氏名"))))
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
-# Short, and without the punctuation, particles or endings of a sentence.
-_NAME_LIKE = re.compile(r"[^。、!?！？\nがはをも]{1,30}(?<![いたすだねよんる])")
+# A question, or else short and without the punctuation, particles or endings of a sentence.
+_NAME_LIKE = re.compile(
+    r"[^。\n]{1,80}(ください|下さい|[すた]か|もの|こと|点|理由)[。?？]?([(（].*[)）])?"
+    r"|[^。、!?！？\nがはをも]{1,30}(?<![いたすだねよんる])"
+)
+# The last resort for the text, as in 寄せられた御意見. A title may end so too, so these do not
+# help to find the header.
+_ENDS_LIKE_TEXT = re.compile(".*(意見|感想|ご要望|自由記述|自由回答)欄?")
+# Names of further free text: surely, or if the answers vary.
+_SURELY_FREE = re.compile(
+    "意見|感想|要望|自由|コメント|クチコミ|口コミ|かった点|改善|comment|feedback"
+)
+_MAYBE_FREE = re.compile("理由|内容|メッセージ|message|ください|下さい|[すた]か|(もの|こと|点)$")
+_HIRAGANA = re.compile("[ぁ-ゖ]")
+_SAMPLE_CELLS = 1000
+_MOST_LISTED = 60
 # "投稿者（必須）" names the author, and "投稿者（年代）" does not.
 _AUTHOR_REMARK = re.compile(r"[^(]*(\((必須|任意|required|optional|id|匿名化|ハッシュ|hashed)\))?")
 
@@ -74,7 +89,7 @@ def header_hints(settings: InputSettings, roles: list[str]) -> Hints:
         if role != "author"
     )
     label_of = label_reader(settings)
-    usable = {*settings.label_set, *[""] * settings.skip_unlabelled}
+    usable = {*settings.label_set, ""} if settings.skip_unlabelled else set(settings.label_set)
     is_label = (lambda cell: label_of(cell) in usable) if "label" in roles else None
     return Hints(required, _ALL_NAMES | set(given.values()), settings.header_rows, is_label)
 
@@ -82,19 +97,34 @@ def header_hints(settings: InputSettings, roles: list[str]) -> Hints:
 class Columns:
     """A table's column names, to choose from and to mention in messages."""
 
-    def __init__(self, grid: Grid, settings: InputSettings, file_name: str) -> None:
+    def __init__(self, grid: Grid, settings: InputSettings, report: Report) -> None:
         self._grid, self._names = grid, grid.names
-        self._settings = settings
+        self._settings, self._report = settings, report
         self._asked: set[str] = set()
-        self._place = grid.names_at(file_name)
+        self._place = grid.names_at(report.file_name)
         self._hints = header_hints(settings, [])
-        self.notes: dict[str, str] = {}  # by role: the column chosen
-        # In a file without a header the "names" are a review, so they are quoted only on
-        # evidence that they are names.
-        self._quotable = not any(map(is_label_like, grid.names)) and (
-            self._hints.count_in(grid.names) > 0
-            or (len(grid.names) > 1 and all(map(_IDENTIFIER.fullmatch, grid.names)))
-        )
+        self._quotable = self._are_surely_names()
+
+    def _are_surely_names(self) -> bool:
+        """In a file without a header the "names" are a review, which no message may quote."""
+        names = self._names
+        if any(map(is_label_like, names)):
+            return False
+        if self._hints.count_in(names) or (
+            len(names) > 1 and all(map(_IDENTIFIER.fullmatch, names))
+        ):
+            return True
+        # A word over a column of numbers or dates, or of a few values that it is not among.
+        for position, name in enumerate(names):
+            cells = self._sample(position)
+            if cells and name not in cells and not any(map(str.isdigit, name)):
+                is_numeric = all(cell[0].isdigit() for cell in cells)
+                if is_numeric or len(cells) >= 20 * len(set(cells)):
+                    return True
+        return False
+
+    def _sample(self, position: int) -> list[str]:
+        return list(filter(None, self._grid.columns[position][:_SAMPLE_CELLS].to_pylist()))
 
     def shown(self, *positions: int) -> str:
         return ", ".join(map(self._shown, positions))
@@ -110,7 +140,8 @@ class Columns:
         count = len(self._names)
         if not self._quotable:
             return f"Check that this row holds the column names (columns: {count})."
-        return f"The columns are {self.shown(*range(min(count, 40)))}{', …' * (count > 40)}."
+        more = ", …" if count > _MOST_LISTED else ""
+        return f"The columns are {self.shown(*range(min(count, _MOST_LISTED)))}{more}."
 
     def _where(self, test: Callable[[str], object], *, aliases: bool) -> list[int]:
         names = self._grid.aliases if aliases else lambda position: [self._names[position]]
@@ -178,63 +209,122 @@ class Columns:
         """A column for each role. Only the author may be absent."""
         chosen: dict[str, int] = {}
         for role in roles:
-            if (name := _given(self._settings, role)) is not None:
-                position = self.named(name, option(f"{role}_column"))
-                for other in (r for r, taken in chosen.items() if taken == position):
+            if (name := _given(self._settings, role)) is None:
+                continue
+            position = self.named(name, option(f"{role}_column"))
+            for other, taken in chosen.items():
+                if taken == position:
                     raise DptextError(
                         f"{self._place}: {name!r} cannot be both the {other} column and the "
                         f"{role} column. Correct {option(f'{role}_column')}."
                     )
-                chosen[role], self.notes[role] = position, self.shown(position)
+            chosen[role] = position
+            self._report.notes.append(f"{role.title()} column: {self.shown(position)}")
         for role in (role for role in roles if role not in chosen):
-            if (found := self._recognise(role, set(chosen.values()))) is not None:
-                chosen[role] = found
+            if ranked := self._candidates(role, set(chosen.values())):
+                chosen[role] = self._best(role, ranked)
             elif role != "author":
-                raise DptextError(
-                    f"{self._place}: there is no {role} column: none has a usual name such as "
-                    f"{_EXAMPLES[role]}. {self._listing()} Name the right one with "
-                    f"{option(f'{role}_column', 'NAME')}"
-                    + f", or use the text alone with {option('no_labels')}" * (role == "label")
-                    + "."
-                )
-        tall = len(self._hints.rows or ()) > 1
-        if tall and "label" in chosen and is_label_like(self._names[chosen["label"]]):
+                raise self._missing(role)
+        is_tall = len(self._hints.rows or ()) > 1
+        if is_tall and "label" in chosen and is_label_like(self._names[chosen["label"]]):
             raise DptextError(
                 f"{self._place}: this row has a label, so it is a review and not part of the "
                 f"header. Correct {option('header_row')}."
             )
         return {role: chosen[role] for role in roles if role in chosen}
 
-    def _recognise(self, role: str, taken: set[int]) -> int | None:
-        def among(keys: frozenset[str], name: str) -> object:
-            return bare_key(name) in keys and (
-                role != "author" or _AUTHOR_REMARK.fullmatch(column_key(name))
-            )
+    def _missing(self, role: str) -> DptextError:
+        remedy = f"Name the right one with {option(f'{role}_column', 'NAME')}"
+        if role == "label":
+            remedy += f", or use the text alone with {option('no_labels')}"
+        return DptextError(
+            f"{self._place}: there is no {role} column: none has a usual name such as "
+            f"{_EXAMPLES[role]}. {self._listing()} {remedy}."
+        )
 
-        ranked: list[list[int]] = []
-        for aliases, keys in product((False, True), USUAL_NAMES[role]):
-            group = [
-                p for p in self._where(partial(among, keys), aliases=aliases) if p not in taken
+    def _candidates(self, role: str, taken: set[int]) -> list[list[int]]:
+        """Groups of the columns with a usual name for `role`, the most telling names first."""
+
+        def is_among(keys: frozenset[str], name: str) -> bool:
+            if role == "author" and not _AUTHOR_REMARK.fullmatch(column_key(name)):
+                return False
+            return bare_key(name) in keys
+
+        groups = [
+            self._where(partial(is_among, keys), aliases=aliases)
+            for aliases, keys in product((False, True), USUAL_NAMES[role])
+        ]
+        if role == "text" and self._quotable and not any(groups):
+            groups = [
+                self._where(lambda name: _ENDS_LIKE_TEXT.fullmatch(bare_key(name)), aliases=False)
             ]
-            ranked, taken = ranked + [group] * bool(group), taken | set(group)
-        if not ranked:
-            return None
+        ranked = []
+        for group in groups:
+            if untaken := [position for position in group if position not in taken]:
+                ranked.append(untaken)
+                taken = taken | set(untaken)
+        return ranked
+
+    def _best(self, role: str, ranked: list[list[int]]) -> int:
         best, *weaker = ranked
-        remedy = option(f"{role}_column", "NAME")
+        flag = option(f"{role}_column", "NAME")
         if len(best) > 1:
-            alike = len({self._names[position] for position in best}) == 1
+            remedy = f"Choose one with {flag}"
+            if len({self._names[position] for position in best}) == 1:
+                remedy = "Rename or delete all but one"
+            elif role == "text":
+                best = sorted({*best, *filter(self._is_free_text, range(len(self._names)))})
             raise DptextError(
                 f"{self._place}: more than one column could be the {role} column: "
-                f"{self.shown(*best)}. "
-                + ("Rename or delete all but one." if alike else f"Choose one with {remedy}.")
+                f"{self.shown(*best)}. {remedy}."
             )
         rivals = [position for group in weaker for position in group]
-        self._check_rivals(best[0], rivals, role, f"Choose one with {remedy}")
-        others = self.shown(*rivals)
-        preferred = f", preferred to {others}; change this with {remedy}" if others else ""
-        self.notes[role] = self.shown(best[0]) + preferred
+        self._check_rivals(best[0], rivals, role, f"Choose one with {flag}")
+        note = f"{role.title()} column: {self.shown(best[0])}"
+        if rivals:
+            note += f", preferred to {self.shown(*rivals)}; change this with {flag}"
+        self._report.notes.append(note)
         return best[0]
 
-    def personal(self, positions: list[int]) -> list[int]:
-        """Those columns whose names hint at a person."""
-        return [p for p in positions if _PERSONAL.search(column_key(self._names[p]))]
+    def _is_free_text(self, position: int) -> bool:
+        name = bare_key(self._names[position])
+        is_sure = name == OPEN_QUESTION or _SURELY_FREE.search(name)
+        if not is_sure and not _MAYBE_FREE.search(name):
+            return False
+        cells = self._sample(position)
+        is_prose = 2 * sum(1 for cell in cells if _HIRAGANA.search(cell)) > len(cells)
+        return is_prose and bool(is_sure or len(set(cells)) >= max(10, len(cells) / 2))
+
+    def ask_about_other_texts(self, text: int, ignored: list[int]) -> None:
+        """A survey's several questions must not be reduced to one without the user's word."""
+        others = [] if self._settings.text_column else list(filter(self._is_free_text, ignored))
+        if others:
+            is_plainly_the_text = bare_key(self._names[text]) in USUAL_NAMES["text"][0]
+            problems = self._report.undecided if is_plainly_the_text else self._report.faults
+            problems.append(
+                f"{self._place}: more than one column holds free text: "
+                f"{self.shown(*sorted([text, *others]))}. Only one is read. Choose it with "
+                f"{option('text_column', 'NAME')}."
+            )
+
+    def ask_who_is_protected(self, ignored: list[int]) -> None:
+        """Without an author column, any unused column could be one under an unusual name."""
+        if self._settings.no_labels:
+            labels = [position for group in self._candidates("label", set()) for position in group]
+            ignored = [position for position in ignored if position not in labels]
+        if ignored:
+            self._report.undecided.append(
+                f"{self._place}: no author column was found, so a person who wrote many reviews "
+                f"would not be protected. If one of the unused columns ({self.shown(*ignored)}) "
+                f"says who wrote each review, name it with {option('author_column', 'NAME')}. If "
+                f"none does, protect single reviews with {option('ignore_author')}."
+            )
+
+    def addresses_among(self, ignored: list[int]) -> int | None:
+        """A column of e-mail addresses that was passed over in recognising the author."""
+        if self._settings.author_column:
+            return None
+        return next((p for p in ignored if bare_key(self._names[p]) in _ADDRESS_NAMES), None)
+
+    def has_author_name(self, position: int) -> bool:
+        return any(position in group for group in self._candidates("author", set()))

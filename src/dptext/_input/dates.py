@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dptext._errors import DptextError
-from dptext._input.settings import DEFAULT_TIME_ZONE, option
+from dptext._input.report import Report
+from dptext._input.settings import DEFAULT_TIME_ZONE, InputSettings, option
 from dptext._input.spelling import UNANSWERED
 
 # The year before each era's first.
@@ -106,26 +107,19 @@ def parse_dates(
     return _local_times(_split(cells), order, zone, months=False)
 
 
-def to_dates(
-    cells: pd.Series,
-    order: str | None,
-    zone: str,
-    place: Callable[[int], str],
-    column: str,
-    *,
-    months: bool,
+def read_dates(
+    cells: pd.Series, settings: InputSettings, report: Report, column: str, *, months: bool
 ) -> tuple[pd.Series, pd.Series]:
-    """Each cell's day in `zone`, and its day as written. Both are NaT for an empty cell.
+    """Each cell's day in the time zone, and its day as written. Both are NaT for an empty cell.
 
     A cell that is no date is refused. With `months`, 2026年4月 stands for that month's first day.
     """
-    parts = _split(cells)
-    times = _local_times(parts, order, zone, months=months)
+    parts, order = _split(cells), settings.date_order
+    times = _local_times(parts, order, settings.time_zone, months=months)
     unread = times.isna() & ~cells.isin(UNANSWERED)
     if unread.any():
-        first = int(unread.argmax())
-        cause = _why_unread(parts["day"].iloc[first], order, months=months)
-        raise DptextError(f"{place(first)}: the date in {column} {cause}")
+        cause = _why_unread(parts["day"][unread].iloc[0], order, months=months)
+        raise DptextError(f"{report.place(unread)}: the date in {column} {cause}")
     written = _only_days(parts["day"], order, months=months)
     # A time without a zone stays on its day, also where a night shift writes 25:30.
     return written.where(parts["zone"] == "", times.dt.normalize()), written

@@ -15,7 +15,6 @@ import pyarrow.compute as pc
 from dptext._errors import DptextError
 from dptext._input import limits
 from dptext._input.header import Header, Row
-from dptext._input.settings import option
 from dptext._input.spelling import SPACE
 
 BATCH_ROWS = 4096
@@ -39,6 +38,10 @@ class Grid:
     warnings: list[str] = field(default_factory=list)
     # By place, the numbers of the rows whose cell is merged with the one above.
     merged: dict[int, list[int]] = field(default_factory=dict)
+    hidden_rows: list[int] = field(default_factory=list)
+    # By name, the size from which a column's number type loses digits.
+    exact_below: dict[str, int] = field(default_factory=dict)
+    stray_quotes: str | None = None  # a message, if the file's quotes can be read in two ways
 
     def aliases(self, position: int) -> list[str]:
         rows, place = self.header.aliases if self.header else [], self.places[position]
@@ -72,7 +75,8 @@ def cell_text(value: object) -> str:
         case float() if value.is_integer():
             return str(int(value))
         case Decimal():
-            return f"{value:f}".rstrip("0").rstrip(".") if "." in f"{value:f}" else f"{value:f}"
+            digits = f"{value:f}"
+            return digits.rstrip("0").rstrip(".") if "." in digits else digits
         case dt.datetime() if value.tzinfo is None and value.time() == dt.time():
             return value.date().isoformat()
         case bytes():
@@ -101,7 +105,8 @@ def from_batches(
     """The rows that are not blank, in Arrow: a large file never sits in Python objects."""
     tables, seen = [], 0
     for numbers, names, cells in batches:
-        limits.check_shape(seen := seen + len(numbers), len(names), file_name)
+        seen += len(numbers)
+        limits.check_shape(seen, len(names), file_name)
         trimmed = {str(place): pc.utf8_trim(column, SPACE) for place, column in enumerate(cells)}
         filled = np.zeros(len(numbers), dtype=bool)
         for column in trimmed.values():
@@ -140,15 +145,12 @@ def _batched(rows: Iterator[Row], names: list[str]) -> Iterator[Batch]:
 
 def from_rows(rows: Iterable[Row], header: Header, file_name: str, notes: list[str]) -> Grid:
     """The rows under a header, all of one length."""
-    first, last = header.rows[0][0], header.end
-    if header.rival:
-        raise DptextError(
-            f"{file_name}: both row {last} and row {header.rival} could hold the column names. "
-            f"Choose one with {option('header_row', 'N')}, or both as N-M."
-        )
+    first, last = header.start, header.end
+    if header.doubt:
+        raise DptextError(f"{file_name}: {header.doubt}")
     repeats: list[int] = []
     batches = _batched(header.without_repeats(rows, repeats, file_name), header.names)
-    notes = [*notes, f"Header: row{f's {first}-' if first != last else ' '}{last}"]
+    notes = [*notes, f"Header: row {last}" if first == last else f"Header: rows {first}-{last}"]
     grid = from_batches(batches, file_name, notes, f" below the column names in row {last}")
     skipped = {
         "Title rows skipped above the header": header.titles,

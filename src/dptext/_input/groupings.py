@@ -45,6 +45,15 @@ class Grouping:
         found = [places.get(group_key(cell), len(self.keys)) for cell in distinct]
         return np.array(found, np.int32)[codes]
 
+    def unless_matched(self, reviews: pd.DataFrame) -> list[str]:
+        """Why a release by these groups would be wasted, or nothing."""
+        if (self.codes(reviews) < len(self.keys)).any():
+            return []
+        return [
+            f"{self.column}: no row is in any listed group, so all would go to `{OTHER}`. Correct "
+            "the groups or periods in --by."
+        ]
+
 
 def parse_groupings(requests: Iterable[str] | Mapping[str, Any]) -> tuple[Grouping, ...]:
     """From what `--by` takes, or from a mapping such as {"店舗": ["渋谷", "新宿"]}."""

@@ -7,6 +7,7 @@ import datetime as dt
 import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
 
 from dptext._errors import DptextError
 
@@ -66,6 +67,17 @@ def day_after(key: str) -> dt.date:
     while _key(day, kind) == key:
         day += dt.timedelta(days=1)
     return day
+
+
+def unless_ended(edition: str, time_zone: str) -> list[str]:
+    """Why this period cannot be released yet, or nothing. The clock decides, never the data."""
+    first_day = day_after(edition)
+    if dt.datetime.now(ZoneInfo(time_zone)).date() >= first_day:
+        return []
+    return [
+        f"The period {edition} has not ended, and its edition could not be completed later. "
+        f"Release it from {first_day}, or give an earlier --edition."
+    ]
 
 
 def period_keys(kind: str, first: str, last: str) -> list[str]:

@@ -1,9 +1,10 @@
 """Read a file of reviews into one clean table."""
 
 import logging
-import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -11,27 +12,31 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dptext._errors import DptextError
-from dptext._input import limits
-from dptext._input.authors import author_notes, check_authors, one_id_a_person
+from dptext._input import copies, limits
+from dptext._input.authors import ask_about_addresses, read_authors
 from dptext._input.columns import Columns, header_hints
-from dptext._input.dates import to_dates
-from dptext._input.grid import TEXT, Grid
-from dptext._input.labels import check_labels, to_labels
+from dptext._input.dates import read_dates
+from dptext._input.grid import TEXT
+from dptext._input.labels import read_labels
+from dptext._input.report import Report, listed
 from dptext._input.settings import InputSettings, option
-from dptext._input.spelling import SPREADSHEET_ERRORS, UNANSWERED, UNCOMMON, clean_text, rating_key
+from dptext._input.spelling import SPREADSHEET_ERRORS, UNCOMMON, clean_text
 from dptext._input.table import Source, read_grid, source_name
+from dptext._input.values import read_values
 from dptext._progress import log
 
 _DEFAULT_SETTINGS = InputSettings()
-_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+# A column with this many values, most of them used by a handful of people, may hold ids.
+_MANY_VALUES, _HANDFUL = 20, 5
 
 
 @dataclass(frozen=True)
 class Reviews:
     """`table` has `row` and `text`, then `label`, `author` and `value` where they apply.
 
-    `group:<name>`, `date:<name>` and `kept:<name>` follow, as asked. `row` counts from 1 a file's
-    non-blank data rows, or all of a DataFrame's.
+    `group:<name>`, `date:<name>` and `kept:<name>` follow, as asked, and `written:<name>` if the
+    time zone moved a date to another day. `row` counts from 1 a file's non-blank data rows, or
+    all of a DataFrame's.
     """
 
     table: pd.DataFrame
@@ -42,6 +47,8 @@ class Reviews:
     other_columns: frozenset[str]  # the keys of the file's other headers
     name: str
     has_labels: bool
+    faults: tuple[str, ...] = ()  # see `Report` for these two
+    undecided: tuple[str, ...] = ()
 
     def log_notes(self) -> None:
         """What was left out or looks wrong is a warning, which callers of the API see too."""
@@ -49,66 +56,21 @@ class Reviews:
             is_warning = note in self.omissions or note.startswith("Warning")
             log.log(logging.WARNING if is_warning else logging.INFO, "%s", note)
 
+    def require_decisions(self) -> None:
+        """Refuse, in one message, whatever stands in the way of a new release."""
+        if self.faults or self.undecided:
+            raise DptextError("Nothing was spent. " + listed([*self.faults, *self.undecided]))
 
-def _clean(cells: pa.Array) -> pa.Array:
-    # The grid has trimmed each cell, so most need no work.
-    unusual = pc.match_substring_regex(cells, UNCOMMON)
-    cleaned = pa.array([clean_text(cell) for cell in cells.filter(unusual).to_pylist()], TEXT)
-    return pc.replace_with_mask(cells, unusual, cleaned)
+    def with_days_as_written(self) -> Self | None:
+        """As dptext 0.2 read the dates, or None if the time zone moved none of them."""
+        moved = [key.removeprefix("written:") for key in self.table if key.startswith("written:")]
+        if not moved:
+            return None
 
+        def as_written(table: pd.DataFrame) -> pd.DataFrame:
+            return table.assign(**{f"date:{name}": table[f"written:{name}"] for name in moved})
 
-def _cleaned(chunks: list[pa.Array], kept: np.ndarray, *, as_written: bool) -> pd.Series:
-    """The kept cells, normalised. Empties `chunks` as it goes, so no text is held twice."""
-    cleaned, start = [], 0
-    while chunks:
-        chunk = chunks.pop(0)
-        cells = chunk.filter(kept[start : start + len(chunk)]).fill_null("")
-        cleaned.append(cells if as_written else _clean(cells))
-        start += len(chunk)
-    return pd.Series(pd.array(pa.chunked_array(cleaned, TEXT), dtype="str"))
-
-
-def _to_values(cells: pd.Series, place: Callable[[int], str], column: str) -> pd.Series:
-    def number(cell: str) -> float:
-        plain = rating_key(cell.replace("−", "-").lower())
-        return float(plain) if _NUMBER.fullmatch(plain) else np.nan
-
-    codes, distinct = cells.factorize()
-    values = pd.Series(np.array([number(cell) for cell in distinct])[codes])
-    wrong = ~np.isfinite(values) & ~cells.isin({*UNANSWERED} - {"nan", "NaN"})
-    if wrong.any():
-        raise DptextError(
-            f"{place(int(wrong.argmax()))}: the value in {column} is not a finite number (such "
-            f"rows: {wrong.sum():,}). Write it like 4 or 1234.5, with no unit or comma, or leave "
-            "the cell empty."
-        )
-    return values
-
-
-def _no_author_note(settings: InputSettings, suspects: str) -> str:
-    consequence = "so single reviews are protected, not people"
-    if settings.ignore_author:
-        return f"Authors: ignored as asked, {consequence}"
-    return (
-        f"Authors: no author column, {consequence}. If {suspects or 'a column'} says who wrote "
-        f"each review, name it with {option('author_column', 'NAME')}"
-    )
-
-
-def _varies(grid: Grid, position: int) -> bool:
-    return len(set(pc.unique(grid.columns[position]).drop_null().to_pylist()[:3]) - {""}) > 1
-
-
-def _only(table: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame:
-    """As `table[rows]`, which would first copy all the text into one piece."""
-    if rows.all():
-        return table
-    return pd.DataFrame({key: cells.array[rows] for key, cells in table.items()}, copy=False)
-
-
-def _skipped(what: str, numbers: np.ndarray) -> str:
-    first = f" (the first in row {numbers[0]})" if len(numbers) else ""
-    return f"{what} skipped: {len(numbers):,}{first}"
+        return replace(self, table=as_written(self.table), value_only=as_written(self.value_only))
 
 
 def read_reviews(
@@ -116,111 +78,276 @@ def read_reviews(
     settings: InputSettings = _DEFAULT_SETTINGS,
     *,
     labelled: bool = True,
+    for_release: bool = False,
     value_column: str | None = None,
+    value_bounds: tuple[float, float] | None = None,
     group_columns: Iterable[str] = (),
     date_columns: Iterable[str] | Mapping[str, str] = (),
     kept_columns: Iterable[str] = (),
 ) -> Reviews:
     """Read and check the table. With `labelled=False`, labels and authors are not looked at.
 
+    Faults are refused and open decisions become warnings, unless `for_release`: a request that
+    was paid for must still replay, so a release calls `Reviews.require_decisions` later.
     `date_columns` may give each column's finest kind of period: only weeks need a day.
     """
-    name, has_labels = source_name(source), labelled and not settings.no_labels
-    roles = ["text"] + ["label"] * has_labels + ["author"] * (labelled > settings.ignore_author)
-    grid = read_grid(source, settings, header_hints(settings, roles))
-    columns = Columns(grid, settings, name)
-    positions = columns.choose(roles)
-    notes = [*grid.notes, *(f"{role.title()} column: {columns.notes[role]}" for role in positions)]
-    asked = {} if value_column is None else {"value": value_column}
-    asked |= {f"group:{column}": column for column in group_columns}
-    asked |= {f"date:{column}": column for column in date_columns}
-    asked |= {f"kept:{column}": column for column in kept_columns}
-    for key, column in asked.items():
-        role = key.partition(":")[0]
-        positions[key] = columns.named(column, f"the name of the {role} column")
-        if role == "date":
-            columns.check_distinct(column, positions[key])
-        notes.append(f"{role.title()} column: {columns.shown(positions[key])}")
-    shown = {role: columns.shown(position) for role, position in positions.items()}
-    ignored = [p for p in range(len(grid.names)) if p not in positions.values()]
-    if ignored:
-        notes.append(f"Columns ignored: {columns.shown(*ignored)}")
-    suspects = [p for p in columns.personal(ignored) if "author" not in shown and _varies(grid, p)]
+    reading = _Reading(source, settings, labelled=labelled)
+    group_columns = list(group_columns)
+    if not isinstance(date_columns, Mapping):
+        date_columns = dict.fromkeys(date_columns, "week")
+    try:
+        reading.find_columns(value_column, group_columns, date_columns, kept_columns)
+        reading.take_rows()
+        if labelled:
+            reading.read_labels()
+        if value_column is not None:
+            reading.read_values(value_bounds)
+        if labelled:
+            reading.read_authors()
+        for name, period in date_columns.items():
+            reading.read_dates(name, months=period != "week")
+        for name in group_columns:
+            reading.check_group(name)
+        if labelled:
+            reading.settle_copies()
+        reviews = reading.result()
+    except DptextError as error:
+        undecided = reading.report.undecided if for_release else []
+        raise DptextError(listed([*reading.report.faults, str(error), *undecided])) from None
+    if for_release:
+        return reviews
+    if reviews.faults:
+        raise DptextError(listed(reviews.faults))
+    warnings = [f"Warning: {problem}" for problem in reviews.undecided]
+    return replace(reviews, notes=(*warnings, *reviews.notes))
 
-    has_text = grid.filled(positions["text"])
-    if not has_text.any():
-        raise DptextError(
-            f"{name}: every review in {shown['text']} is empty. Choose the column that holds the "
-            f"text with {option('text_column', 'NAME')}."
-        )
-    # The rows under a merged review are that review still, and must not count again.
-    has_value = grid.filled(positions.get("value", positions["text"]))
-    has_value &= ~grid.continued(positions["text"]) & (value_column is not None)
-    kept = has_text | has_value
-    rows = grid.numbers[kept] if isinstance(source, pd.DataFrame) else np.flatnonzero(kept) + 1
-    table = pd.DataFrame({"row": rows})
-    chunks = {role: grid.columns[position].chunks for role, position in positions.items()}
-    grid.columns.clear()
-    for role in positions:
-        table[role] = _cleaned(chunks[role], kept, as_written=role.startswith("kept:"))
-    pa.default_memory_pool().release_unused()
-    numbers = grid.numbers[kept]
-    lengths = table["text"].str.len()
-    if lengths.max() > limits.MAX_CELL_CHARACTERS:  # NFKC can lengthen a text.
-        raise limits.cell_too_long(name, numbers[lengths.argmax()])
 
-    def places(rows: np.ndarray) -> Callable[[int], str]:
-        return lambda index: f"{name}, row {rows[index]}"
+class _Reading:
+    """The steps from a file to `Reviews`. Until the last, `table` is indexed by row number."""
 
-    is_review, omissions = has_text[kept], list(grid.warnings)
-    if has_labels:
-        cells = table["label"][is_review]
-        check_labels(cells, settings, places(numbers[is_review]), shown["label"])
-        table["label"] = to_labels(table["label"], settings).fillna("")
-        if (unlabelled := is_review & (table["label"] == "").to_numpy()).any():
-            omissions.append(_skipped("Reviews without a label", numbers[unlabelled]))
-            is_review &= ~unlabelled
-    elif labelled:
-        table.insert(2, "label", settings.label_set[0])
-    if value_column is not None:
-        table["value"] = _to_values(table["value"], places(numbers), shown["value"])
-        has_value[kept] &= table["value"].notna().to_numpy()
-    used = is_review | has_value[kept]
-    table, numbers, is_review = _only(table, used), numbers[used], is_review[used]
-    notes.append(f"Reviews: {is_review.sum():,}")
-    if has_labels:
-        counts = table["label"][is_review].value_counts()
-        per_label = (f"{label} {counts.get(label, 0):,}" for label in settings.label_set)
-        notes.append(f"Labels: {', '.join(per_label)}")
-    if "author" in table:
-        check_authors(table["author"], places(numbers), shown["author"])
-        table["author"] = one_id_a_person(table["author"])
-        notes.extend(author_notes(table["author"][is_review], places(numbers[is_review])))
-    elif labelled:
-        notes.append(_no_author_note(settings, columns.shown(*suspects)))
-    if value_column is not None:
-        notes.append(f"Values without a review: {(~is_review).sum():,}")
-    for key in (key for key in asked if key.startswith("date:")):
-        months = isinstance(date_columns, Mapping) and date_columns[asked[key]] != "week"
-        order = settings.date_order
-        table[key], _ = to_dates(
-            table[key], order, settings.time_zone, places(numbers), shown[key], months=months
+    def __init__(self, source: Source, settings: InputSettings, *, labelled: bool) -> None:
+        self.settings, self.labelled = settings, labelled
+        self.is_frame = isinstance(source, pd.DataFrame)
+        self.roles = ["text"]
+        if labelled and not settings.no_labels:
+            self.roles.append("label")
+        if labelled and not settings.ignore_author:
+            self.roles.append("author")
+        self.grid = read_grid(source, settings, header_hints(settings, self.roles))
+        self.report = Report(source_name(source), list(self.grid.notes), list(self.grid.warnings))
+        self.columns = Columns(self.grid, settings, self.report)
+        self.positions: dict[str, int] = {}  # of the grid's columns, by their key in `table`
+        self.table = pd.DataFrame()
+        self.is_review = pd.Series(dtype=bool)  # The other rows are there for their value.
+        if self.grid.stray_quotes:
+            # In a plain list this is any cell of several lines, so only counting waits for it.
+            is_fault = labelled or len(self.grid.names) > 1
+            problems = self.report.faults if is_fault else self.report.undecided
+            problems.append(self.grid.stray_quotes)
+
+    def find_columns(
+        self, value: str | None, groups: Iterable[str], dates: Iterable[str], kept: Iterable[str]
+    ) -> None:
+        self.positions = self.columns.choose(self.roles)
+        asked = {} if value is None else {"value": value}
+        for role, names in {"group": groups, "date": dates, "kept": kept}.items():
+            asked |= {f"{role}:{name}": name for name in names}
+        for key, name in asked.items():
+            role = key.partition(":")[0]
+            self.positions[key] = self.columns.named(name, f"the name of the {role} column")
+            if role == "date":
+                self.columns.check_distinct(name, self.positions[key])
+            self.report.notes.append(f"{role.title()} column: {self._shown(key)}")
+        ignored = [p for p in range(len(self.grid.names)) if p not in self.positions.values()]
+        if ignored:
+            self.report.notes.append(f"Columns ignored: {self.columns.shown(*ignored)}")
+        self.columns.ask_about_other_texts(self.positions["text"], ignored)
+        if "author" in self.positions:
+            if (addresses := self.columns.addresses_among(ignored)) is not None:
+                self.positions["addresses"] = addresses
+        elif "author" in self.roles:
+            self.columns.ask_who_is_protected(ignored)
+
+    def take_rows(self) -> None:
+        """Fill `table` with the cleaned cells of the rows that have a review or a value."""
+        grid, numbers = self.grid, pd.Index(self.grid.numbers)
+        has_text = pd.Series(grid.filled(self.positions["text"]), numbers)
+        if not has_text.any():
+            raise DptextError(
+                f"{self.report.file_name}: every review in {self._shown('text')} is empty. Choose "
+                f"the column that holds the text with {option('text_column', 'NAME')}."
+            )
+        self.report.skipped("Empty reviews", ~has_text)
+        taken = has_text
+        if "value" in self.positions:
+            # The rows under a merged review are that review still, and must not count again.
+            is_continued = grid.continued(self.positions["text"])
+            taken = has_text | (grid.filled(self.positions["value"]) & ~is_continued)
+        taken = self._without_hidden_rows(taken)
+        self.is_review = has_text[taken]
+        rows = numbers[taken] if self.is_frame else np.flatnonzero(taken) + 1
+        self.table = pd.DataFrame({"row": rows}, index=numbers[taken])
+        chunks = {key: grid.columns[position].chunks for key, position in self.positions.items()}
+        grid.columns.clear()  # so that no text is held twice
+        for key, cells in chunks.items():
+            self.table[key] = _cleaned(cells, taken.to_numpy(), as_written=key.startswith("kept:"))
+        pa.default_memory_pool().release_unused()
+        lengths = self.table["text"].str.len()
+        if lengths.max() > limits.MAX_CELL_CHARACTERS:  # NFKC can lengthen a text.
+            raise limits.cell_too_long(self.report.file_name, lengths.idxmax())
+
+    def _without_hidden_rows(self, taken: pd.Series) -> pd.Series:
+        hidden = taken & taken.index.isin(self.grid.hidden_rows)
+        if self.settings.hidden_rows == "skip":
+            self.report.skipped("Hidden rows", hidden)
+            if taken.equals(hidden):
+                raise self._nothing_left()
+            return taken & ~hidden
+        if self.settings.hidden_rows is None and hidden.any():
+            self.report.undecided.append(
+                f"{self.report.place(hidden)}: this row is hidden, by a filter or by hand (such "
+                f"rows: {hidden.sum():,} of {taken.sum():,}), and would be read all the same. "
+                f"Leave hidden rows out with {option('hidden_rows', 'skip')}, or read them with "
+                "--hidden-rows keep."
+            )
+        return taken
+
+    def read_labels(self) -> None:
+        if self.settings.no_labels:
+            self.table.insert(2, "label", self.settings.label_set[0])
+            return
+        cells, column = self.table["label"], self._shown("label")
+        labels = read_labels(cells, self.is_review, self.settings, self.report, column)
+        self.table["label"] = labels
+        self.report.skipped("Reviews without a label", self.is_review & (labels == ""))
+        self.is_review &= labels != ""
+        if "value" not in self.table:
+            self._keep(self.is_review)
+
+    def read_values(self, bounds: tuple[float, float] | None) -> None:
+        cells, column = self.table["value"], self._shown("value")
+        self.table["value"] = read_values(cells, bounds, self.settings, self.report, column)
+        self._keep(self.is_review | self.table["value"].notna())
+
+    def read_authors(self) -> None:
+        if "author" not in self.table:
+            cause = "ignored as asked" if self.settings.ignore_author else "no author column"
+            self.report.notes.append(
+                f"Authors: {cause}, so single reviews are protected, not people"
+            )
+            return
+        column = self._shown("author")
+        exact_below = self.grid.exact_below.get(self.grid.names[self.positions["author"]], math.inf)
+        authors = read_authors(self.table, self.settings, self.report, column, exact_below)
+        self._keep(self.table.index.to_series().isin(authors.index))
+        self.table["author"] = authors
+        if "addresses" in self.table:
+            addresses, rival = self.table.pop("addresses"), self._shown("addresses")
+            ask_about_addresses(authors, addresses, self.report, column, rival)
+        counts = authors[self.is_review].value_counts()
+        self.report.notes.append(
+            f"Authors: {len(counts):,} (most reviews by one: {counts.iloc[0]:,})"
         )
-    if len(lost := numbers[table["text"].isin(SPREADSHEET_ERRORS)]):
-        notes.append(
-            f"Warning: reviews that a spreadsheet has replaced by an error such as #NAME?: "
-            f"{len(lost):,} (the first in row {lost[0]}). Export them again as text"
+
+    def read_dates(self, name: str, *, months: bool) -> None:
+        key = f"date:{name}"
+        days, written = read_dates(
+            self.table[key], self.settings, self.report, self._shown(key), months=months
         )
-    pa.default_memory_pool().release_unused()
-    empty = grid.numbers[~has_text]
-    notes += [*omissions, _skipped("Empty reviews", empty)]
-    return Reviews(
-        table=_only(table, is_review),
-        notes=tuple(notes),
-        omissions=(*omissions, *notes[-1:] * (len(empty) > 0)),
-        value_only=_only(table, ~is_review),
-        author_column=columns.matched_name(positions["author"]) if "author" in table else None,
-        other_columns=columns.keys_besides(positions.get("author")),
-        name=name,
-        has_labels=has_labels,
-    )
+        self.table[key] = days
+        if not days.equals(written):
+            self.table[f"written:{name}"] = written
+            self.report.notes.append(f"Time zone of {self._shown(key)}: {self.settings.time_zone}")
+
+    def check_group(self, name: str) -> None:
+        """The listed groups are published as typed, so they must not be people."""
+        key = f"group:{name}"
+        start = (
+            f"{self.report.file_name}: --by would publish the listed values of {self._shown(key)}"
+        )
+        if self.positions[key] == self.positions.get("author"):
+            self.report.faults.append(f"{start}, which are the authors' ids. Leave that --by out.")
+            return
+        people = self.table["author" if "author" in self.table else "row"]
+        people_of_value = people.groupby(self.table[key]).transform("nunique")
+        is_small = people_of_value[self.table[key] != ""] <= _HANDFUL
+        is_like_ids = self.table[key].nunique() >= _MANY_VALUES and is_small.mean() > 0.5
+        if (
+            is_like_ids or self.columns.has_author_name(self.positions[key])
+        ) and not self.settings.public_groups:
+            self.report.undecided.append(
+                f"{start}, a column that seems to say who a person is. Leave that --by out or, if "
+                f"no group is a person, give {option('public_groups')}."
+            )
+
+    def settle_copies(self) -> None:
+        keep = copies.rows_to_keep(_only(self.table, self.is_review), self.settings, self.report)
+        self._keep(keep.reindex(self.table.index, fill_value=True))
+
+    def result(self) -> Reviews:
+        report, reviews = self.report, _only(self.table, self.is_review)
+        report.notes.append(f"Reviews: {len(reviews):,}")
+        if "label" in self.roles:
+            counts = reviews["label"].value_counts()
+            per_label = (f"{label} {counts.get(label, 0):,}" for label in self.settings.label_set)
+            report.notes.append(f"Labels: {', '.join(per_label)}")
+        if "value" in reviews:
+            report.notes.append(f"Values without a review: {(~self.is_review).sum():,}")
+        if (lost := reviews["text"].isin(SPREADSHEET_ERRORS)).any():
+            report.notes.append(
+                f"Warning: reviews that a spreadsheet has replaced by an error such as #NAME?: "
+                f"{lost.sum():,} (the first in row {lost.idxmax()}). Export them again as text"
+            )
+        pa.default_memory_pool().release_unused()
+        author = self.positions.get("author")
+        return Reviews(
+            table=reviews.reset_index(drop=True),
+            notes=(*report.notes, *report.omissions),
+            omissions=tuple(report.omissions),
+            value_only=_only(self.table, ~self.is_review).reset_index(drop=True),
+            author_column=None if author is None else self.columns.matched_name(author),
+            other_columns=self.columns.keys_besides(author),
+            name=report.file_name,
+            has_labels="label" in self.roles,
+            faults=tuple(report.faults),
+            undecided=tuple(report.undecided),
+        )
+
+    def _shown(self, key: str) -> str:
+        return self.columns.shown(self.positions[key])
+
+    def _keep(self, rows: pd.Series) -> None:
+        self.table, self.is_review = _only(self.table, rows), self.is_review[rows]
+        if not self.is_review.any():
+            raise self._nothing_left()
+
+    def _nothing_left(self) -> DptextError:
+        skipped = "; ".join(self.report.omissions)
+        return DptextError(f"{self.report.file_name}: no review is left to read. {skipped}.")
+
+
+def _cleaned(
+    chunks: list[pa.Array], taken: np.ndarray, *, as_written: bool
+) -> pd.api.extensions.ExtensionArray:
+    """The taken cells, normalised. Empties `chunks` as it goes, so that no text is held twice."""
+    cleaned, start = [], 0
+    while chunks:
+        chunk = chunks.pop(0)
+        cells = chunk.filter(taken[start : start + len(chunk)]).fill_null("")
+        start += len(chunk)
+        if not as_written:
+            # The grid has trimmed each cell, so most need no work.
+            unusual = pc.match_substring_regex(cells, UNCOMMON)
+            replacements = [clean_text(cell) for cell in cells.filter(unusual).to_pylist()]
+            cells = pc.replace_with_mask(cells, unusual, pa.array(replacements, TEXT))
+        cleaned.append(cells)
+    return pd.array(pa.chunked_array(cleaned, TEXT), dtype="str")
+
+
+def _only(table: pd.DataFrame, rows: pd.Series) -> pd.DataFrame:
+    """As `table[rows]`, which would first copy all the text into one piece."""
+    if rows.all():
+        return table
+    mask = rows.to_numpy()
+    columns = {key: cells.array[mask] for key, cells in table.items()}
+    return pd.DataFrame(columns, index=table.index[mask], copy=False)

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import Field, field_validator
 
-from dptext._input.spelling import value_key
+from dptext._input.spelling import number_span, value_key
 from dptext._settings import Flag, Settings, as_flag
 
 DEFAULT_LABELS = ("positive", "neutral", "negative")
@@ -29,14 +29,19 @@ class TableSettings(Settings):
 
     @property
     def header_rows(self) -> range | None:
-        ends = sorted(map(int, self.header_row.split("-"))) if self.header_row else None
-        return range(ends[0], ends[-1] + 1) if ends else None
+        if self.header_row is None:
+            return None
+        ends = [int(end) for end in self.header_row.split("-")]
+        return range(min(ends), max(ends) + 1)
 
 
 class TextSettings(TableSettings):
     """How to read texts, for the commands that need neither labels nor authors."""
 
     text_column: str | None = Field(None, description="the column of review text")
+    hidden_rows: Literal["skip", "keep"] | None = Field(
+        None, description="leave out the rows that a worksheet hides, or read them"
+    )
 
 
 class InputSettings(TextSettings):
@@ -45,17 +50,34 @@ class InputSettings(TextSettings):
     label_column: str | None = Field(None, description="the column of labels")
     author_column: str | None = Field(None, description="the column of author ids")
     ignore_author: bool = Field(False, description="protect single reviews, not people")
+    shared_ids: Literal["skip", "keep"] | None = Field(
+        None,
+        description="leave out rows whose author is empty or a stand-in such as 匿名, or count "
+        "each such id as one person",
+    )
+    similar_ids: Literal["merge", "keep"] | None = Field(
+        None, description="whether ids such as 007 and 7, or Taro and taro, are one person or two"
+    )
+    copies: Literal["once", "keep"] | None = Field(
+        None, description="count identical long reviews once, or each as another person's"
+    )
     # Value in the file -> label. None means the usual words and 1/0/-1.
     labels: Annotated[dict[str, str] | None, Flag("MAP")] = Field(
         None,
         min_length=2,
-        description="what each value means, as in '0=negative,1=neutral,2=positive'",
+        description="what each value means, as in '0=negative,1=positive' or '1..2=low,3..5=high'",
     )
     no_labels: bool = Field(
         False, description="use the text without labels; results carry the one label 'all'"
     )
     skip_unlabelled: bool = Field(
         False, description="skip and count the reviews whose label is empty"
+    )
+    out_of_bounds: Literal["skip", "clip"] | None = Field(
+        None, description="leave out values outside a mean's bounds, or count them as the bound"
+    )
+    public_groups: bool = Field(
+        False, description="no group of --by is a person, though its column looks like ids"
     )
     date_order: Literal["ymd", "mdy", "dmy"] | None = Field(
         None, description="how to read a date such as 04/05/26"
@@ -95,6 +117,14 @@ class InputSettings(TextSettings):
                 raise ValueError("neither a value nor its label may be empty")
             if meanings.setdefault(value_key(value), label) != label:
                 raise ValueError(f"the value {value!r} is given two different labels")
+        spans = sorted(
+            (span, label) for value, label in labels.items() if (span := number_span(value))
+        )
+        for (low, high), label in spans:
+            if low > high:
+                raise ValueError(f"the range {low:g}..{high:g} runs backwards")
+            if any(low <= start <= high and other != label for (start, _), other in spans):
+                raise ValueError(f"the range {low:g}..{high:g} holds a value of another label")
         names = set(labels.values())
         if len(set(map(value_key, names))) < len(names):
             raise ValueError("two labels differ only in case, width or spacing; spell them alike")

@@ -25,6 +25,7 @@ _ASKS_FOR_TEXT = re.compile(
 )
 _WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,18})(?:\.0*)?")
 _DECIMAL = re.compile(r"[+-]?[0-9]{0,18}\.[0-9]{1,18}")
+_SPAN = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?)(?: ?\.\. ?(-?[0-9]+(?:\.[0-9]+)?))?")
 _SCORE = r"([0-9]{1,2}(?:\.[0-9]+)?)"
 _RATINGS = [
     re.compile(form)
@@ -66,6 +67,12 @@ def value_key(value: str) -> str:
     """A label's key, in which every number has one form."""
     key = group_key(value)
     return repr(float(key)) if _DECIMAL.fullmatch(key) else key
+
+
+def number_span(value: str) -> tuple[float, float] | None:
+    """The ends of a range such as 0..6, or a number twice. None for any other value."""
+    match = _SPAN.fullmatch(value_key(value))
+    return (float(match[1]), float(match[2] or match[1])) if match else None
 
 
 def rating_key(key: str) -> str:

@@ -12,8 +12,8 @@ from dptext._input import limits
 from dptext._input.formats.delimited import read_delimited
 from dptext._input.formats.frame import FRAME_NAME, read_frame
 from dptext._input.formats.json_lines import json_batches
-from dptext._input.formats.parquet import parquet_batches
-from dptext._input.formats.text import find_encoding, lines, named_encoding
+from dptext._input.formats.parquet import read_parquet
+from dptext._input.formats.text import lines, read_text
 from dptext._input.formats.workbook import read_workbook
 from dptext._input.grid import Grid, from_batches
 from dptext._input.header import Hints
@@ -49,8 +49,8 @@ def _first_bytes(path: Path) -> bytes:
 
 
 def _read_text(path: Path, settings: InputSettings, hints: Hints) -> Grid:
-    encoding = named_encoding(path, settings.encoding) if settings.encoding else find_encoding(path)
-    first_line = next(filter(None, (line.strip(SPACE) for line in lines(path, encoding))), "")
+    text, encoding = read_text(path, settings.encoding)
+    first_line = next(filter(None, (line.strip(SPACE) for line in lines(text, path.name))), "")
     if not first_line:
         raise DptextError(f"{path.name}: the file is empty. Export the data again.")
     if _MARKUP.match(first_line):
@@ -58,9 +58,11 @@ def _read_text(path: Path, settings: InputSettings, hints: Hints) -> Grid:
             f"{path.name}: this is HTML or XML, not a table. Export the data as {_FORMATS}."
         )
     if path.suffix.lower() in (".jsonl", ".ndjson") or _JSON.match(first_line):
-        notes = ["Format: JSON Lines", f"Encoding: {encoding.upper()}"]
-        return from_batches(json_batches(path, encoding), path.name, notes)
-    return read_delimited(path, encoding, settings.quoting, hints)
+        grid = from_batches(json_batches(text, path.name), path.name, ["Format: JSON Lines"])
+    else:
+        grid = read_delimited(path, text, settings.quoting, hints)
+    grid.notes.insert(1, f"Encoding: {encoding}")
+    return grid
 
 
 def source_name(source: Source) -> str:
@@ -84,15 +86,8 @@ def read_grid(source: Source, settings: InputSettings, hints: Hints) -> Grid:
                 f"{path.name}: only an xlsx workbook has sheets. Leave out {option('sheet')}."
             )
         if start.startswith(b"PAR1") and not start.decode("latin-1").isprintable():
-            with path.open("rb") as file:
-                return from_batches(
-                    parquet_batches(file, path.name), path.name, ["Format: Parquet"]
-                )
+            return read_parquet(path)
         return _read_text(path, settings, hints)
-    except UnicodeError:
-        raise DptextError(
-            f"{path.name}: this is not {settings.encoding} text. Check {option('encoding')}."
-        ) from None
     except OSError as error:
         raise DptextError(
             f"{path}: the file cannot be read ({error.strerror}). Check its permissions, and "
@@ -105,6 +100,8 @@ def read_table(source: Source, **settings: Any) -> pd.DataFrame:
     file_name = source_name(source)
     reading = InputSettings(**settings)
     grid = read_grid(source, reading, Hints(rows=reading.header_rows))
+    if grid.stray_quotes and len(grid.names) > 1:
+        raise DptextError(grid.stray_quotes)
     positions: dict[str, int] = {}
     for position, name in enumerate(grid.names, start=1):
         first = positions.setdefault(column_key(name), position)

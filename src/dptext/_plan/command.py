@@ -1,7 +1,7 @@
 """`dptext plan`: what a release would give at each ε, and the one to make. It touches no ledger."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -67,6 +67,10 @@ def write_plan(
     advised = recommend(trials, recipe, config.advice)
     shown = advised.shown_epsilon
     advised_flags = _advised_flags(flags, advised, config)
+    reads_columns = recipe.needs.rating or recipe.needs.groupings
+    if advised.dropped and reads_columns and not recipe.by_author and not people:
+        # A column that only a dropped part read would otherwise pass for a possible author.
+        advised_flags["ignore_author"] = True
     advice = {
         **asdict(advised),
         "command": release_command(None if people else file, layers, advised_flags, out),
@@ -96,6 +100,8 @@ def _forecast(
         check_amounts(config.release, epsilon)
     reviews = within_edition(read_source(source, config.dataset, config), config)
     reviews.log_notes()
+    # With --people the file only stands in for the one to release, whose choices may differ.
+    (replace(reviews, undecided=()) if people else reviews).require_decisions()
     if reviews.table.empty:
         raise DptextError(f"{reviews.name} has no review in {config.release.edition} to plan on.")
     unit = privacy_unit(config.privacy.unit, "author" in reviews.table)

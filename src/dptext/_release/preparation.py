@@ -12,14 +12,12 @@ import pyarrow as pa
 from dptext._config.schema import Config
 from dptext._errors import DptextError
 from dptext._input.fitness import check_japanese
-from dptext._input.periods import period_kind, periods_of
+from dptext._input.periods import period_kind, periods_of, unless_ended
 from dptext._input.reviews import Reviews, read_reviews
 from dptext._input.table import Source
 from dptext._measure.corpus import Corpus, Ratings, coded
 from dptext._measure.recipe import Recipe
 from dptext._release.recipes import needs_of
-
-_FINEST_FIRST = ("week", "month", "quarter", "year")
 
 
 def _check_shown_text(dataset: str, config: Config) -> None:
@@ -37,24 +35,37 @@ def _check_shown_text(dataset: str, config: Config) -> None:
 
 
 def read_source(source: Source, dataset: str, config: Config) -> Reviews:
-    """All the reviews, with the columns that the release's parts need."""
+    """All the reviews, with the columns that the release's parts need.
+
+    Whoever makes something new from them first calls `Reviews.require_decisions`.
+    """
     _check_shown_text(dataset, config)
     release, needs = config.release, needs_of(config, dataset)
     groupings = needs.groupings
     periods = [(each.column, each.period) for each in groupings if each.period]
+    undecided = []
+    settings = config.dataset_settings(dataset)
     if release.period_column:
         if release.edition is None:
             raise DptextError("--period-column needs the period as --edition, such as 2026-04.")
         periods.append((release.period_column, period_kind(release.edition)))
+        undecided += unless_ended(release.edition, settings.time_zone)
+    if config.privacy.unit == "review":
+        settings = settings.model_copy(update={"ignore_author": True})
     reviews = read_reviews(
         source,
-        config.dataset_settings(dataset),
+        settings,
+        for_release=True,
         value_column=needs.rating.column if needs.rating else None,
+        value_bounds=needs.rating.bounds if needs.rating else None,
         group_columns=[each.column for each in groupings if not each.period],
-        date_columns=dict(sorted(periods, key=lambda each: -_FINEST_FIRST.index(each[1]))),
+        # A column that is asked for twice keeps its last kind, so weeks come last.
+        date_columns=dict(sorted(periods, key=lambda each: each[1] == "week")),
     )
     check_japanese(reviews, reviews.name)
-    return reviews
+    for grouping in groupings:
+        undecided += grouping.unless_matched(reviews.table)
+    return replace(reviews, undecided=(*reviews.undecided, *undecided))
 
 
 def within_edition(reviews: Reviews, config: Config) -> Reviews:

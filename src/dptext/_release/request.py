@@ -21,7 +21,7 @@ from dptext._measure.recipe import Recipe, privacy_unit
 from dptext._progress import log
 from dptext._release import warnings
 from dptext._release.label import ABOUT, FORMAT_VERSION, privacy_label, spent_alone
-from dptext._release.ledger_request import ledger_request
+from dptext._release.ledger_request import ledger_refusal, ledger_request
 from dptext._release.older_words import warn_of_older_words
 from dptext._release.preparation import corpus_of, read_source, within_edition
 from dptext._release.recipes import budget_of, check_amounts, has_disjoint_editions, make_recipe
@@ -56,6 +56,10 @@ def release_file(
     if release.series:
         known = still_allowed(series_words(ledger, dataset, release.series), recipe.rules)
         recipe = replace(recipe, known_words=frozenset(known))
+    has_open_points = reviews.faults or reviews.undecided
+    if has_open_points and (refusal := ledger_refusal(source, reviews, recipe, config)):
+        # The ledger would refuse before they came up, so they are told together.
+        replace(reviews, undecided=(*reviews.undecided, refusal)).require_decisions()
     request = ledger_request(source, reviews, recipe, config, epsilon)
     reviews = within_edition(reviews, config)
     _check_and_warn(reviews, recipe, config, epsilon)
@@ -114,6 +118,7 @@ def _prepare(
     tokens: Path | None,
 ) -> Callable[[Totals | None, int | None], dict[str, bytes]]:
     """Do the slow work that draws no noise. Calling the result spends the budget."""
+    reviews.require_decisions()
     # A repeated request needs none of these.
     from dptext._parts import measure
     from dptext._privacy.accountant import Accountant

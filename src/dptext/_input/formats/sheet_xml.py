@@ -19,6 +19,10 @@ _CELL = re.compile(
     rb'<(?:\w+:)?c\b([^>]*? r="([A-Z]{1,3})([0-9]{1,7})"[^>/]*)>(.*?)</(?:\w+:)?c>', re.DOTALL
 )
 _MAYBE_LOST = re.compile(rb' t="e"|<(?:\w+:)?f[ >/]')
+_ROW = re.compile(rb"<(?:\w+:)?row\b([^>]*)>")
+_ROW_NUMBER = re.compile(rb"""\sr=["']([0-9]{1,10})""")
+# A filter and a collapsed group hide rows in the same way. A row under one point high is as good.
+_HIDDEN = re.compile(rb"""\shidden=["'](?:1|true)|\sht=["']0(?:\.[0-9]*)?["']""")
 _FORMULA = re.compile(rb"<(?:\w+:)?f\b[^>]*>([^<]*)")
 _VALUE = re.compile(rb"<(?:\w+:)?v\b[^>]*>([^<]+)")
 
@@ -120,3 +124,16 @@ def lost_cells(path: Path, title: str) -> LostCells:
                 cell = _column_number(letters), _text(text)
                 lost.setdefault(int(row), []).append(cell)
     return lost
+
+
+def hidden_rows(path: Path, title: str) -> list[int]:
+    """The numbers of the rows that Excel does not show."""
+    hidden, number = [], 0
+    with zipfile.ZipFile(path) as archive:
+        for piece in _pieces(archive, _sheet_member(archive, title)):
+            for attributes in _ROW.findall(piece):
+                stated = _ROW_NUMBER.search(attributes)
+                number = int(stated[1]) if stated else number + 1
+                if _HIDDEN.search(attributes):
+                    hidden.append(number)
+    return hidden

@@ -14,7 +14,7 @@ import python_calamine as calamine
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from dptext._errors import DptextError
-from dptext._input.formats.sheet_xml import LostCells, check_size, lost_cells
+from dptext._input.formats.sheet_xml import LostCells, check_size, hidden_rows, lost_cells
 from dptext._input.grid import Grid, cell_text, from_rows, is_blank
 from dptext._input.header import SAMPLE_ROWS, Hints, Row, find_header
 from dptext._input.settings import option
@@ -73,7 +73,7 @@ def _choose_sheet(
         if sample := list(islice(_rows(sheet, {}, {}), SAMPLE_ROWS)):
             header = find_header(sample, hints, {})
             has_rows = sample[-1][0] > header.end
-            ranked.setdefault(hints.met(header.words) * has_rows, []).append(sheet)
+            ranked.setdefault(hints.met(header.words) if has_rows else 0, []).append(sheet)
     candidates = ranked[max(ranked)] if ranked else []
     if len(candidates) == 1:
         return candidates[0]
@@ -90,12 +90,26 @@ def _choose_sheet(
 
 def read_workbook(path: Path, sheet: str | None, hints: Hints) -> Grid:
     try:
+        return _read(path, sheet, hints)
+    except BaseException as error:
+        # A panic in calamine's Rust is no Exception, and its class cannot be imported.
+        if isinstance(error, OverflowError) or type(error).__name__ == "PanicException":
+            raise DptextError(
+                f"{path.name}: a cell cannot be read. Most likely it is formatted as a date or a "
+                "time, but its number is far too large or small for one, so that Excel shows "
+                "#####. Correct the cell's format, or save the sheet as CSV."
+            ) from None
+        raise
+
+
+def _read(path: Path, sheet: str | None, hints: Hints) -> Grid:
+    try:
         check_size(path)
         # Given a path, calamine would go by its extension.
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             chosen = _choose_sheet(book, sheet, hints, path.name)
             others = ", ".join(repr(name) for name in book.sheet_names if name != chosen.name)
-        lost = lost_cells(path, chosen.name)
+        lost, hidden = lost_cells(path, chosen.name), hidden_rows(path, chosen.name)
     except (CalamineError, *_BAD_ARCHIVE):
         raise DptextError(
             f"{path.name}: the workbook is damaged, cut short or encrypted. Download it again, "
@@ -126,4 +140,4 @@ def read_workbook(path: Path, sheet: str | None, hints: Hints) -> Grid:
             f"Rows with an error value or a formula that has no saved result, read as written: "
             f"{len(rows):,} (the first is row {rows[0]})"
         )
-    return replace(grid, merged=merged)
+    return replace(grid, merged=merged, hidden_rows=hidden)

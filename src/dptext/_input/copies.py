@@ -1,0 +1,63 @@
+"""Long reviews that stand in the file many times.
+
+Without authors each row passes for another person, so enough copies get one person's words
+published. Short answers such as 特になし are rightly written by many, and are left alone.
+"""
+
+import numpy as np
+import pandas as pd
+
+from dptext._input.report import Report
+from dptext._input.settings import InputSettings, option
+
+# People hardly write the same text of this many letters and digits by chance.
+_LONG = 20
+_MANY = 5
+_ROWS_AT_ONCE = 50_000
+
+
+def rows_to_keep(reviews: pd.DataFrame, settings: InputSettings, report: Report) -> pd.Series:
+    """Which of the reviews count. If copies matter and the settings are silent, ask the user."""
+    keep = pd.Series(True, index=reviews.index)
+    if settings.copies == "keep" or (settings.copies is None and "author" in reviews):
+        return keep
+    likeness = _likeness_of_long_texts(reviews["text"])
+    repeated = reviews.loc[likeness.index[likeness.duplicated(keep=False)]]
+    # Only rows that agree in all that is read count once. Were they to differ in a label or a
+    # date, taking away the first would put another in its place, and so change two results.
+    is_copy = repeated.drop(columns="row").duplicated()
+    keep[is_copy.index[is_copy]] = False
+    left = _among_many(likeness[keep[likeness.index]])
+    if settings.copies == "once":
+        report.skipped("Copies of a long review", ~keep)
+        many = left
+    else:
+        many = _among_many(likeness)
+    if many.any() and "author" not in reviews:
+        remedy = f"Count the copies once with {option('copies', 'once')}"
+        if left.any():
+            remedy = (
+                "They differ in label, group, date or punctuation, so --copies once cannot merge "
+                "them all: delete the copies from the file"
+            )
+        report.undecided.append(
+            f"{report.place(many)}: this long review is in the file {_MANY} times or more (rows "
+            f"with such a review: {many.sum():,}). Each copy would pass for another person, so its "
+            f"words could be published. {remedy}. If different people wrote them, give "
+            f"{option('copies', 'keep')}."
+        )
+    return keep if settings.copies == "once" else pd.Series(True, index=reviews.index)
+
+
+def _likeness_of_long_texts(texts: pd.Series) -> pd.Series:
+    """A number for each long text, equal where texts differ only in spaces and punctuation."""
+    parts = [pd.Series([], dtype=np.uint64)]
+    for start in range(0, len(texts), _ROWS_AT_ONCE):
+        part = texts.iloc[start : start + _ROWS_AT_ONCE]
+        letters = part[part.str.len() >= _LONG].str.replace(r"[^\pL\pN]+", "", regex=True)
+        parts.append(pd.util.hash_pandas_object(letters[letters.str.len() >= _LONG], index=False))
+    return pd.concat(parts)
+
+
+def _among_many(likeness: pd.Series) -> pd.Series:
+    return likeness.map(likeness.value_counts()) >= _MANY

@@ -1,0 +1,36 @@
+"""What reading a file has to tell the user."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+
+@dataclass
+class Report:
+    """Filled in while a file is read. Rows are given as masks, indexed by their numbers."""
+
+    file_name: str
+    notes: list[str] = field(default_factory=list)
+    omissions: list[str] = field(default_factory=list)  # notes of anything left out
+    # The file is probably misread, so every command refuses it.
+    faults: list[str] = field(default_factory=list)
+    # The file reads well, but a release needs the user's choice. Each names the flag to give.
+    undecided: list[str] = field(default_factory=list)
+
+    def place(self, rows: pd.Series) -> str:
+        """The file and the first of these rows, to begin a message with."""
+        return f"{self.file_name}, row {rows.idxmax()}"
+
+    def skipped(self, what: str, rows: pd.Series) -> None:
+        if rows.any():
+            first = f"the first in row {rows.idxmax()}"
+            self.omissions.append(f"{what} skipped: {rows.sum():,} ({first})")
+
+
+def listed(problems: Sequence[str]) -> str:
+    """One message for all the problems, so that nobody meets them one by one."""
+    if len(problems) == 1:
+        return problems[0]
+    items = [f"{number}. {problem}" for number, problem in enumerate(problems, start=1)]
+    return "\n".join([f"There are {len(problems)} things to settle:", *items])
