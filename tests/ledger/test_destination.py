@@ -150,3 +150,14 @@ def test_deleting_the_results_does_not_touch_the_ledger(desk):
     desk.release(out="results/hotel/release")
     shutil.rmtree(desk.folder / "results")
     assert desk.replay(out="results/hotel/release").totals.epsilon == 0.1
+
+
+def test_a_folder_is_replaced_where_path_cannot_tell_a_mount_point(desk, monkeypatch):
+    def as_on_windows(path):
+        raise NotImplementedError
+
+    monkeypatch.setattr("pathlib.Path.is_mount", as_on_windows)
+    desk.release()
+    (desk.out / "desktop.ini").touch()
+    desk.release(0.2)
+    assert desk.label()["releases"] == 2

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import pytest
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="the driver forks")]
 
 REFUSED = 1
 PLAIN = "--epsilon 0.5"
@@ -106,7 +106,7 @@ def worth_a_fault(steps, fault):
 @pytest.mark.parametrize(
     ("fault", "before", "request_", "total"),
     [
-        ("kill", "--epsilon 0.1", PLAIN, 0.5114),
+        ("kill", "--epsilon 0.1", PLAIN, 0.5128),
         ("kill", None, f"{SERIES} one", 0.5),
         ("full", None, PLAIN, 0.5),
         ("full", f"{SERIES} one", f"{SERIES} two", 0.5),

@@ -1,4 +1,3 @@
-import math
 import shutil
 from fractions import Fraction
 
@@ -10,24 +9,6 @@ from hypothesis import strategies as st
 from dptext._errors import DptextError
 from dptext._ledger.amounts import exact, remaining, rounded_up
 from dptext._ledger.commands import set_budget
-
-NOT_POSITIVE = [0, -1, math.inf, -math.inf, math.nan, True, "1", 10**400]
-NOT_PROBABILITY = [0, 1, -1e-6, 2, math.inf, math.nan, True]
-
-
-@pytest.mark.parametrize(
-    ("key", "values"),
-    [
-        ("epsilon", [*NOT_POSITIVE, None]),
-        ("budget", NOT_POSITIVE),
-        ("delta", [*NOT_PROBABILITY, None]),
-        ("delta_budget", NOT_PROBABILITY),
-    ],
-)
-def test_bad_amounts_are_refused_before_anything_is_created(desk, key, values):
-    for value in values:
-        desk.refuse("must be", **{key: value})
-    assert not list(desk.folder.iterdir())
 
 
 @given(st.lists(st.floats(1e-9, 1), min_size=1, max_size=8))

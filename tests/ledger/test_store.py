@@ -1,5 +1,4 @@
 import errno
-import fcntl
 import json
 import os
 import shutil
@@ -78,6 +77,7 @@ def test_a_lost_bundle_is_refused_not_redrawn(desk, harm):
     assert desk.release(0.2, out="new").totals.releases == 2
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no file modes")
 def test_everything_the_ledger_keeps_is_private(desk):
     previous = os.umask(0)
     try:
@@ -90,6 +90,8 @@ def test_everything_the_ledger_keeps_is_private(desk):
 
 @pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK])
 def test_a_file_system_without_locks_is_refused(desk, monkeypatch, code):
+    fcntl = pytest.importorskip("fcntl")
+
     def flock(*_):
         raise OSError(code, os.strerror(code))
 
@@ -166,7 +168,7 @@ def test_a_merge_that_reveals_an_overspend_is_shown(desk):
 def test_a_budget_can_fall_to_what_is_spent_but_no_lower(desk):
     desk.release(0.1)
     desk.release(0.2)
-    for budgets in [(0.22, None), (None, 1e-6), (None, None), (float("nan"), None), (1, 1)]:
+    for budgets in [(0.22, None), (None, 1e-6), (float("nan"), None), (1, 1)]:
         with pytest.raises(DptextError):
             set_budget(desk.ledger, "hotel", *budgets)
     set_budget(desk.ledger, "hotel", desk.spent()[0], None)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dptext._errors import DptextError
 from dptext._ledger.accounts import Account, Accounts, ReleaseRecord, event
-from dptext._ledger.amounts import DEFAULT_DELTA_BUDGET, exact, text, validate
+from dptext._ledger.amounts import DEFAULT_DELTA_BUDGET, exact, text
 from dptext._ledger.authors import author_objection
 from dptext._ledger.budget import budget_objection
 from dptext._ledger.composition import Spend
@@ -19,7 +19,6 @@ from dptext._privacy.budget import Budget
 
 def checked(request: Request) -> Request:
     """The request in its stored form. Refuses one that no ledger would take; touches no file."""
-    validate(request.epsilon, request.delta, request.budget, request.delta_budget)
     request = normalised(request)
     validate_series(request)
     return request

@@ -1,5 +1,6 @@
 """What `dptext ledger` does: show the accounts, or change one."""
 
+import math
 import os
 import unicodedata
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ import platformdirs
 
 from dptext._errors import DptextError
 from dptext._ledger.accounts import Account, Accounts, Event, ReleaseRecord, event
-from dptext._ledger.amounts import remaining, text, validate_budgets
+from dptext._ledger.amounts import remaining, text
 from dptext._ledger.durable import explained, real_path
 from dptext._ledger.notices import of_next_release
 from dptext._ledger.request import canonical
@@ -178,9 +179,10 @@ def _width(cell: str) -> int:
 
 def set_budget(ledger: Path, dataset: str, budget: float | None, delta_budget: float | None) -> str:
     """Record new budgets for a known dataset. None keeps the recorded one."""
-    if budget is None and delta_budget is None:
-        raise DptextError("Give the new budget with --set-budget or --set-delta-budget.")
-    validate_budgets(budget, delta_budget)
+    if budget is not None and not 0 < budget < math.inf:
+        raise DptextError("--set-budget needs a finite number above 0, such as 3.")
+    if delta_budget is not None and not 0 < delta_budget < 1:
+        raise DptextError("--set-delta-budget needs a number between 0 and 1, such as 1e-5.")
     name = canonical(dataset)
     with _changing(ledger, name) as (accounts, account):
         before = account.totals()

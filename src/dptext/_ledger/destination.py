@@ -16,7 +16,7 @@ from dptext._ledger.store import Bundle, Store, digests
 
 _LABEL = "privacy.json"
 # Left by file browsers and Snakemake; nobody misses them.
-_DISPOSABLE = {".DS_Store", "Thumbs.db", ".snakemake_timestamp"}
+_DISPOSABLE = {".DS_Store", "Thumbs.db", "desktop.ini", ".snakemake_timestamp"}
 
 
 class Destination:

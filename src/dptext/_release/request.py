@@ -13,7 +13,6 @@ from dptext._errors import DptextError
 from dptext._input.reviews import Reviews
 from dptext._input.table import Source
 from dptext._ledger.accounts import Totals
-from dptext._ledger.amounts import validate
 from dptext._ledger.commands import ledger_path
 from dptext._ledger.series import series_words
 from dptext._ledger.transaction import Outcome, publish
@@ -92,7 +91,6 @@ def _checked_epsilon(config: Config) -> float:
         raise DptextError("A DataFrame has no file name to find its budget by. Give `dataset`.")
     if release.epsilon is None:
         raise DptextError("A release needs an ε: give --epsilon (config: release.epsilon).")
-    validate(release.epsilon, release.delta, release.budget, release.delta_budget)
     check_amounts(release, release.epsilon)
     return release.epsilon
 
