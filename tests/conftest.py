@@ -96,7 +96,7 @@ def open_page(tmp_path_factory):
         page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
         assert page.evaluate("[...document.images].every(i => i.alt && i.naturalWidth)")
-        assert page.locator("svg:not([aria-label])").count() == 0
+        assert page.locator("svg:not([aria-label], [aria-hidden])").count() == 0
         links = page.eval_on_selector_all("a", "all => all.map(a => a.getAttribute('href'))")
         assert all(page.locator(link).count() == 1 for link in links)
         assert events == [file.as_uri()]

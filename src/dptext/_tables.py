@@ -1,5 +1,6 @@
 """Result tables: CSV that Japanese Excel opens as text, and Parquet between rules."""
 
+import io
 import re
 
 import pandas as pd
@@ -19,6 +20,8 @@ _TEXT_COLUMNS = (
     "subject",
 )
 _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
+# A cell of a column of numbers, as `csv_text` writes it. It is empty if the number is missing.
+_WRITTEN_NUMBER = re.compile(r"(-?((0|[1-9][0-9]*)(\.[0-9]+)?(e[+-][0-9]+)?|inf))?")
 # A spreadsheet evaluates a cell that starts like this. Apostrophes in front make the escape
 # reversible.
 _FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
@@ -64,6 +67,24 @@ def read_csv(path: PathLike) -> pd.DataFrame:
         keep_default_na=False,
         na_values=[""],
     )
+
+
+def read_table(content: bytes) -> pd.DataFrame:
+    """A bundle's table, from the bytes of its file. Text such as "NA" or "007" stays as written."""
+    table = pd.read_csv(
+        io.BytesIO(content),
+        encoding="utf-8-sig",
+        dtype=str,
+        na_filter=False,
+        skip_blank_lines=False,
+    )
+    for name, cells in table.items():
+        is_known_text = name in (*_TEXT_COLUMNS, "by", "column") or re.fullmatch(r"word_\d+", name)
+        if is_known_text or not all(map(_WRITTEN_NUMBER.fullmatch, cells)):
+            table[name] = cells.map(_unescape).astype("str")
+        else:
+            table[name] = pd.to_numeric(cells)
+    return table.rename(columns=_unescape)
 
 
 def write_parquet(path: PathLike, table: pd.DataFrame, *, secret: bool = False) -> None:

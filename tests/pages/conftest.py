@@ -7,6 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from dptext._pages.release import release_files
+from dptext._pages.results import Results, as_published
+from dptext._pages.wording import Wording
+from dptext._parts import PARTS
+
 NOUNS = "部屋 朝食 風呂 スタッフ 駅 景色 ベッド 駐車場 壁 料理 温泉 値段 Wi-Fi".split()  # noqa: SIM905
 PRAISE = "広い 美味しい 気持ちいい 親切 近い きれい 快適 便利 静か 満足".split()  # noqa: SIM905
 COMPLAINTS = "狭い 冷たい 汚い 対応できない 遠い 見えない 硬い 使いにくい 薄い 残念".split()  # noqa: SIM905
@@ -43,6 +48,18 @@ class MadeUp:
         ]
         self.tables = self._words() | (self._groups() if self.groups else {})
         self.label = self._label()
+
+    @property
+    def parts(self):
+        """The parts whose tables are there."""
+        names = {*self.tables, *(["counts"] if "top_words" in self.tables else [])}
+        return [part for name, part in PARTS.items() if name in names]
+
+    def files(self, language="en"):
+        return release_files(self.tables, self.label, self.parts, language)
+
+    def results(self, language="en"):
+        return Results(as_published(self.tables, self.label), self.parts, Wording(language))
 
     def _noisy(self, share):
         return round(self.size * share + self.random.normal(0, self.margin / 1.96))

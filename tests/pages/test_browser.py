@@ -5,7 +5,7 @@ import re
 import pytest
 
 from dptext._pages.plan import plan_page
-from dptext._pages.release import release_files
+from dptext._parts import PARTS
 
 pytestmark = pytest.mark.slow
 
@@ -41,7 +41,7 @@ def pages(made_up):
         if name == "hostile":
             release.label["about"] = dict(zip(release.label["about"], HOSTILE[1:], strict=True))
             release.label |= {"edition": HOSTILE[0], "unit_column": HOSTILE[-1]}
-        made[name] = release_files(release.tables, release.label, "ja")
+        made[name] = release.files("ja")
     return made
 
 
@@ -59,7 +59,7 @@ def test_hostile_words_are_shown_as_text(pages, open_page, file):
     page = open_page(pages["hostile"][file].decode())
     for section in ("#findings", "#phrases", "#aspects", "#top_words", "#by-1", "#privacy"):
         assert all(text in page.inner_text(section) for text in HOSTILE), section
-    assert (page.locator("script").count(), page.locator("img").count()) == (1, 1)
+    assert (page.locator("script").count(), page.locator("img").count()) == (1, 0)
 
 
 def test_the_japanese_page_has_no_english_label(pages, open_page):
@@ -73,7 +73,7 @@ def test_tables_sort_by_value_and_back_into_time_order(pages, open_page):
     table = page.locator("#top_words table").first
 
     def counts():
-        cells = table.locator("td.number").all_inner_texts()
+        cells = table.locator("tbody td").all_inner_texts()
         return [int(cell.split()[0].replace(",", "")) for cell in cells]
 
     before = counts()
@@ -125,7 +125,9 @@ def test_the_plan_opens_with_the_command_and_marks_its_preview(
     release = made_up(**RELEASES[name])
     advice["epsilon"] = epsilon
     plan = made_up_plan(release.labels)
-    page = open_page(plan_page(plan, advice, release.tables, release.label, language))
+    page = open_page(
+        plan_page(plan, advice, release.tables, release.label, release.parts, PARTS, language)
+    )
     assert heading in page.inner_text("h1")
     assert page.inner_text("header pre") == advice["command"]
     assert page.locator(".forecasts th.ok").count() == (epsilon is not None)

@@ -3,17 +3,17 @@
 import io
 import itertools
 import re
+from dataclasses import replace
+from xml.etree import ElementTree
 
 import numpy as np
-import pandas as pd
 import pytest
 from PIL import Image
 
-from dptext._pages.charts import Charts
-from dptext._pages.network import NODE_HEIGHT, word_networks
-from dptext._pages.published import Breakdown, Published
-from dptext._pages.release import release_files
+from dptext._pages.breakdowns import Breakdown
+from dptext._pages.charts.network import NODE_HEIGHT, WordLink, network_layout, strongest_links
 from dptext._pages.wording import Wording
+from dptext._parts import PARTS
 
 PAGES = {"report.html", "report.ja.html", "PRIVACY.md", "PRIVACY.ja.md"}
 FIGURES = "top_words distinctive_words phrases aspects word_cloud network groups trends heat_map"
@@ -23,9 +23,7 @@ FIGURES = "top_words distinctive_words phrases aspects word_cloud network groups
 @pytest.mark.filterwarnings("error")
 def test_every_figure_is_a_file_and_only_figures_follow_the_language(made_up):
     release = made_up()
-    english, japanese = (
-        release_files(release.tables, release.label, each) for each in ("en", "ja")
-    )
+    english, japanese = release.files("en"), release.files("ja")
     assert set(english) == PAGES | {f"{name}.png" for name in [*FIGURES.split(), "heat_map_2"]}
     assert {name for name in english if english[name] == japanese[name]} == PAGES
     assert Image.open(io.BytesIO(japanese["top_words.png"])).width > 1000
@@ -43,8 +41,9 @@ def test_every_figure_is_a_file_and_only_figures_follow_the_language(made_up):
 )
 def test_only_released_parts_are_shown(made_up, kept, figures):
     release = made_up()
-    tables = {name: release.tables[name] for name in ["label_totals", *kept]}
-    files = release_files(tables, release.label, "en")
+    release.tables["differences"] = release.tables["differences"].query("kind == 'label'")
+    release.tables = {name: release.tables[name] for name in ["label_totals", *kept]}
+    files = release.files()
     assert set(files) == PAGES | {f"{name}.png" for name in figures}
     assert b'id="top_words"' not in files["report.html"]
     assert (b'id="aspects"' in files["report.html"]) == ("aspects" in kept)
@@ -54,8 +53,10 @@ def test_only_released_parts_are_shown(made_up, kept, figures):
 def test_tables_without_rows_give_a_page_that_says_so(made_up):
     release = made_up()
     full = ("label_totals", "groups")
-    tables = {name: rows if name in full else rows[:0] for name, rows in release.tables.items()}
-    files = release_files(tables, release.label, "en")
+    release.tables = {
+        name: rows if name in full else rows[:0] for name, rows in release.tables.items()
+    }
+    files = release.files()
     assert set(files) == PAGES | {"top_words.png", "groups.png", "trends.png"}
     page = files["report.html"].decode()
     assert "Nothing stands clear of the noise in “What is said of what”, “Distinctive" in page
@@ -63,9 +64,8 @@ def test_tables_without_rows_give_a_page_that_says_so(made_up):
 
 
 def test_the_panels_of_a_chart_share_an_axis_that_holds_every_interval(made_up):
-    release = made_up()
-    charts = Charts(Published(release.tables, release.label), Wording())
-    for chart in (charts.top_words(), charts.phrases(), charts.aspects()):
+    charts = made_up(branches=(), months=0).results().charts()
+    for chart in (charts["top_words"], charts["phrases"], charts["aspects"]):
         (ticks,) = {panel.ticks for panel in chart.panels}
         highest = max(row.high for panel in chart.panels for row in panel.rows)
         assert ticks[0] == 0 and ticks[-2] < highest <= ticks[-1]
@@ -73,23 +73,53 @@ def test_the_panels_of_a_chart_share_an_axis_that_holds_every_interval(made_up):
 
 def test_a_heat_map_gives_shares_only_of_groups_with_a_clear_size(made_up):
     release = made_up()
-    published = Published(release.tables, release.label)
-    first, *_, other = Charts(published, Wording()).heat_map(published.groupings[0]).panels[0].rows
+    first, *_, other = release.results().charts()["heat_map"].panels[0].rows
     size = release.tables["groups"].query("group == '渋谷'")["count"].sum()
     assert first.value == release.tables["group_aspects"]["count"][0] / size
     assert first.low < 0.5 < first.high
     assert np.isnan(other.value)
     cells = release.tables["group_aspects"]
-    noisier = release.tables | {"group_aspects": cells.assign(high=cells["low"] + size / 2)}
-    assert (
-        Charts(Published(noisier, release.label), Wording()).heat_map(published.groupings[0]).empty
-    )
+    release.tables["group_aspects"] = cells.assign(high=cells["low"] + size / 2)
+    assert "heat_map" not in release.results().charts()
+
+
+@pytest.mark.slow
+def test_a_file_shows_the_very_shapes_of_the_page(made_up):
+    say = Wording()
+    for name, chart in made_up().results().charts().items():
+        shapes = re.compile(
+            r"<(?:line|circle|polyline) [^>]*>|<text [^>]*textLength.*|<g .*<rect.*"
+        )
+        in_file, on_page = shapes.findall(chart.svg("", say)), shapes.findall(chart.html(say))
+        assert set(in_file) <= set(on_page), name
+        assert in_file or name.startswith("heat_map")
+
+
+def test_a_file_holds_any_word_as_text_and_says_what_it_cut(made_up):
+    labels = ("</text><x>&", "a\uffff\x01b", *map(str, range(12)))
+    release = made_up(labels=labels, branches=tuple(f"店{n}" for n in range(70)), months=0)
+    release.tables = {
+        name: release.tables[name] for name in ("label_totals", "groups", "differences")
+    }
+    release.tables["differences"] = release.tables["differences"][:0]
+    svg = release.results().charts()["groups"].svg("ε = 3", Wording())
+    texts = list(ElementTree.fromstring(svg).itertext())
+    assert {labels[0], "a b", "店59", "ε = 3"} <= set(texts) and "店60" not in texts
+    assert "12 of 14 panels · 60 of 71 rows" in svg
+
+
+def test_a_figure_has_japanese_glyphs_from_its_own_fonts(made_up):
+    """A missing glyph is drawn as a box, the same for every letter."""
+    chart = made_up(branches=(), months=0).results().charts()["aspects"]
+    chart = replace(chart, panels=[replace(chart.panels[0], rows=chart.panels[0].rows[:1])])
+    images = {replace(chart, title=f"office {word}").png("", Wording()) for word in "朝髙"}
+    assert len(images) == 2
 
 
 @pytest.mark.parametrize(("other", "english"), [("接客", "Food"), ("社員食堂", "食事")])
 def test_aspects_are_translated_only_if_all_can_be(made_up, other, english):
     release = made_up(aspects=["食事", other], branches=(), months=0)
-    assert Published(release.tables, release.label).aspect_name("食事").en == english
+    assert release.results().charts()["aspects"].panels[0].rows[0].name == english
 
 
 @pytest.mark.parametrize(
@@ -103,24 +133,23 @@ def test_aspects_are_translated_only_if_all_can_be(made_up, other, english):
     ],
 )
 def test_groups_have_natural_names(period, key, japanese):
-    assert Breakdown("店舗", period, ()).name(key).ja == japanese
+    assert Breakdown("店舗", period, ()).name(key, Wording("ja")) == japanese
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("words", "pairs"), [(2, 1), (3, 3), (12, 60), (40, 100), (90, 40)])
-def test_no_label_of_the_network_covers_another_or_leaves_the_frame(made_up, words, pairs):
-    release, random = made_up(branches=(), months=0), np.random.default_rng(words)
+def test_no_label_of_the_network_covers_another_or_leaves_the_frame(words, pairs):
+    random = np.random.default_rng(words)
     names = [f"{number}" + "語" * random.integers(1, 9) for number in range(words)]
     chosen = random.permutation(list(itertools.combinations(names, 2)))[:pairs]
-    table = pd.DataFrame(chosen, columns=["word", "other"]).assign(
-        low=1, jaccard=random.random(pairs)
-    )
-    for network in word_networks(Published({"pairs": table}, release.label), 900, 350):
-        assert len(network.nodes) >= min(words, 12)
-        for node in network.nodes:
-            assert node.width / 2 <= node.x <= network.width - node.width / 2
-            assert NODE_HEIGHT / 2 <= node.y <= network.height - NODE_HEIGHT / 2
-        for one, other in itertools.combinations(network.nodes, 2):
+    links = [WordLink(str(word), str(other), random.random()) for word, other in chosen]
+    for width in (900, 350):
+        nodes, height = network_layout(strongest_links(links), width)
+        assert len(nodes) >= min(words, 12)
+        for node in nodes.values():
+            assert node.width / 2 <= node.x <= width - node.width / 2
+            assert NODE_HEIGHT / 2 <= node.y <= height - NODE_HEIGHT / 2
+        for one, other in itertools.combinations(nodes.values(), 2):
             is_beside = abs(one.x - other.x) >= (one.width + other.width) / 2
             assert is_beside or abs(one.y - other.y) >= NODE_HEIGHT
 
@@ -133,7 +162,7 @@ def test_seaborn_draws_the_tables_own_intervals_in_a_japanese_font(made_up_plan)
 
     plan = made_up_plan(["好評", "不評"]).query("measure == 'words'")
     plan = plan.assign(low=plan["low"].where(plan["epsilon"] != 1, plan["mean"] * 1.01))
-    figure = parts_figure(plan.sample(frac=1, random_state=0), "ja", "口コミ")
+    figure = parts_figure(plan.sample(frac=1, random_state=0), PARTS.values(), "ja", "口コミ")
     (axes,) = figure.axes
     names = [text.get_text() for text in axes.get_legend().get_texts()]
     for name, line, band in zip(names, axes.lines, axes.collections, strict=True):

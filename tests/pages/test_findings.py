@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dptext._pages.findings import Narrator
-from dptext._pages.published import Published
+from dptext._pages.findings import cards as gathered
+from dptext._pages.findings import overview
+from dptext._pages.results import as_published
+from dptext._pages.wording import Wording
 
 
 @pytest.fixture(scope="module")
 def told(made_up):
-    label = made_up(branches=(), months=0).label
+    release = made_up(branches=(), months=0)
 
     def tell(labels=("positive", "negative"), groups=(), margin=10, size=1000, **rows):
         columns = {"phrases": ["target", "opinion"], "aspects": ["aspect"], "top_words": ["word"]}
@@ -28,12 +30,14 @@ def told(made_up):
         }
         if groups:
             names = ["by", "group", "kind", "subject", "pattern", "direction", "value", "rest"]
-            tables["groups"] = pd.DataFrame()
+            tables["groups"] = pd.DataFrame(columns=["by"])
             tables["differences"] = pd.DataFrame(rows["differences"], columns=names)
-        public = label["treated_as_public"] | {"labels": labels, "groups": groups}
-        narrator = Narrator(Published(tables, label | {"treated_as_public": public}), "en")
-        cards = {card.title: " ".join(card.sentences) for card in narrator.cards()}
-        cards["overview"] = narrator.overview()
+        release.tables = tables
+        release.label["treated_as_public"] |= {"labels": labels, "groups": groups}
+        bundle, say = as_published(tables, release.label), Wording()
+        findings = [each for part in release.parts for each in part.findings(bundle, say)]
+        cards = {card.title: " ".join(card.sentences) for card in gathered(findings, bundle, say)}
+        cards["overview"] = overview(bundle, say)
         return {title: re.sub("<.*?>", "", text) for title, text in cards.items()}
 
     return tell

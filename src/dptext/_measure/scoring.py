@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import pandas as pd
 
@@ -26,14 +26,6 @@ class Score(NamedTuple):
     measure: str
     label: str  # what it is about, such as a label or a column; "" for the whole
     value: float
-
-
-@dataclass(frozen=True)
-class Measure:
-    """A kind of score. A `count` ends at top_k, a `share` at 1, and an `error` has no upper end."""
-
-    kind: Literal["count", "share", "error"]
-    summary: str | None = None  # its line in the printed summary of a plan, if it has one
 
 
 @dataclass(frozen=True)

@@ -52,10 +52,6 @@ def bound_sentence(
     return say.sentences([bound, say("guarantee.weak") if chance > WEAK_GUESS else ""])
 
 
-def part_name(part: str) -> Text:
-    return Text.of(f"part.{part}.title")
-
-
 def cost_text(epsilon: float, delta: float, say: Wording) -> str:
     return say("guarantee.cost", epsilon=_decimal(epsilon), delta=_decimal(delta))
 

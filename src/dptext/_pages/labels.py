@@ -19,7 +19,6 @@ _SHADES = {
 }
 _SCALE = ("#b5330f", "#e58a4e", "#8b8578", "#5b9fd6", "#17558f")
 _OTHERS = ("#6b4fa8", "#b9820a", "#c2518f", "#2b8cbe", "#8a5a3c", "#39467f")
-_JAPANESE = {"positive": "ポジティブ", "neutral": "ニュートラル", "negative": "ネガティブ"}
 _DEGREE = re.compile("^(very |somewhat |とても|非常に|大変|たいへん|かなり|やや|少し|まあ)")
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
@@ -65,7 +64,7 @@ def _colours(keys: Sequence[str], meanings: Sequence[str | None]) -> list[str]:
 
 def label_looks(labels: Sequence[str]) -> dict[str, LabelLook]:
     if list(labels) == ["all"]:
-        name, reviews = Text("All reviews", "全体"), Text("the reviews", "レビュー全体")
+        name, reviews = Text.of("labels.all.name"), Text.of("labels.all.reviews")
         return {"all": LabelLook(name, reviews, "#2f5d8c", None)}
     keys = [value_key(label) for label in labels]
     meanings = [_meaning(key, keys) for key in keys]
@@ -73,11 +72,11 @@ def label_looks(labels: Sequence[str]) -> dict[str, LabelLook]:
     for label, key, meaning, colour in zip(
         labels, keys, meanings, _colours(keys, meanings), strict=True
     ):
-        if key in _JAPANESE:
-            name = Text(key.capitalize(), _JAPANESE[key])
-            reviews = Text(f"{key} reviews", f"{_JAPANESE[key]}なレビュー")
+        if key in _SHADES:
+            name = Text.of(f"labels.{key}.name")
+            reviews = Text.of(f"labels.{key}.reviews")
         else:
             name = Text(label, label)
-            reviews = Text(f"reviews labelled “{label}”", f"「{label}」のレビュー")
+            reviews = Text.of("labels.own", label=label)
         looks[label] = LabelLook(name, reviews, colour, meaning)
     return looks

@@ -11,7 +11,7 @@ import pandas as pd
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from dptext._pages.wording import UNPRINTABLE, Language, Wording
+from dptext._pages.wording import UNPRINTABLE, Language, Wording, fitted
 
 
 def png_address(png: bytes) -> str:
@@ -28,11 +28,18 @@ def _templates(package: str) -> Environment:
         lstrip_blocks=True,
     )
     templates.filters["g"] = "{:.3g}".format
+    templates.filters["fitted"] = fitted
     templates.tests["missing"] = pd.isna
     script = files("dptext._pages").joinpath("templates/page.js").read_text(encoding="utf-8")
     templates.globals["script"] = Markup(script)
     templates.globals["script_hash"] = b64encode(sha256(script.encode()).digest()).decode()
     return templates
+
+
+def render_piece(template: str, say: Wording, /, **values: Any) -> Markup:
+    """Fill one of templates/pieces, for a page or for a figure file."""
+    piece = _templates("dptext._pages").get_template(f"pieces/{template}")
+    return Markup(UNPRINTABLE.sub("", piece.render(say=say, **values)))
 
 
 def render_page(package: str, template: str, language: Language, /, **values: Any) -> str:

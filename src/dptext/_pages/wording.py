@@ -16,8 +16,8 @@ from markupsafe import Markup, escape
 
 Language = Literal["en", "ja"]
 
-# Controls, and the marks that would make the rest of a line run backwards.
-UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# Controls, what XML cannot hold, and the marks that would make a line run backwards.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 
 
 def catalogue_entries(language: Language) -> Iterator[tuple[str, str]]:
@@ -120,8 +120,20 @@ def one_line(text: str, longest: int | None = None) -> str:
     return line if longest is None or len(line) <= longest else line[: longest - 1] + "…"
 
 
-_UNIT_KINDS = ("author", "review")
-UNIT = {kind: Text.of(f"unit.{kind}.one") for kind in _UNIT_KINDS}
-UNITS = {kind: Text.of(f"unit.{kind}.many") for kind in _UNIT_KINDS}
-NUMBER_OF = {kind: Text.of(f"unit.{kind}.number_of") for kind in _UNIT_KINDS}
-COUNTED = {kind: Text.of(f"unit.{kind}.counted", count="{}") for kind in _UNIT_KINDS}
+def text_width(text: str, size: float) -> float:
+    """About how many pixels wide the text is, in a font of this size."""
+
+    def ems(letter: str) -> float:
+        if ord(letter) > 0x2FF or letter in "MWmw%@":
+            return 1
+        return 0.35 if letter in " .,:;()-fijlrtI" else 0.66
+
+    return size * sum(map(ems, text))
+
+
+def fitted(text: str, size: float, width: float) -> str:
+    """The text on one line, cut with an ellipsis to fit so many pixels in a font of this size."""
+    line = one_line(text, 200)
+    while len(line) > 1 and text_width(line, size) > width:
+        line = one_line(line, len(line) - 1)
+    return line

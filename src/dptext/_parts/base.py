@@ -14,13 +14,16 @@ from dptext._measure.recipe import Needs, Recipe
 from dptext._measure.scoring import (
     RELATIVE_ERROR,
     USELESS_ERROR,
-    Measure,
     Score,
     Tables,
     Truth,
     relative_error,
 )
-from dptext._pages.wording import Text
+from dptext._pages.findings import Finding, KeyFigure
+from dptext._pages.forecasts import Measure
+from dptext._pages.published import Published
+from dptext._pages.sections import Section, table_section
+from dptext._pages.wording import Text, Wording
 from dptext._privacy.accountant import Accountant, Allowance
 from dptext._privacy.budget import Budget
 from dptext._settings import Settings
@@ -93,6 +96,17 @@ class Part(ABC):
     def files(self, found: Findings, recipe: Recipe) -> dict[str, bytes]:
         """Further files of the bundle, by name, made from released values alone."""
         return {}
+
+    # The page. Both methods are called for each language, and see only what the bundle stores.
+
+    def findings(self, bundle: Published, say: Wording) -> Iterator[Finding | KeyFigure]:
+        """Its sentences and numbers at the top. Say nothing that the noise could explain."""
+        yield from ()
+
+    def sections(self, bundle: Published, say: Wording) -> Iterator[Section]:
+        """Its sections, made of the pieces in docs/page.md. Their charts are its figure files."""
+        if self.name in bundle.tables:
+            yield table_section(bundle, self.name, say(self.title), say)
 
     # The plan.
 

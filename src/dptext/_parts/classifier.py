@@ -20,7 +20,8 @@ from dptext._measure.games import Game, Run, whole_allowance
 from dptext._measure.metrics import macro_f1, metrics
 from dptext._measure.naive_bayes import naive_bayes
 from dptext._measure.recipe import Needs, Recipe
-from dptext._measure.scoring import Measure, Score, summed
+from dptext._measure.scoring import Score, summed
+from dptext._pages.forecasts import Measure
 from dptext._pages.wording import Text
 from dptext._parts.base import Part
 from dptext._parts.counts import count_own_words, measure_words
@@ -144,10 +145,12 @@ class ClassifierPart(Part):
     settings = ClassifierSettings
     is_scored_on_held_out = True
     measures = {
-        "accuracy": Measure("share"),
-        "balanced_accuracy": Measure("share"),
-        "auc": Measure("share", "AUC"),
-        "macro_f1": Measure("share", "macro-F1"),
+        "accuracy": Measure("share", Text.of("measure.accuracy"), pattern="{:.3f}", is_drawn=False),
+        "balanced_accuracy": Measure(
+            "share", Text.of("measure.balanced_accuracy"), pattern="{:.3f}", is_drawn=False
+        ),
+        "auc": Measure("share", Text.of("measure.auc"), "AUC", pattern="{:.3f}"),
+        "macro_f1": Measure("share", Text.of("measure.macro_f1"), "macro-F1", pattern="{:.3f}"),
     }
     games = {
         "count_nb": Game(_count_nb_game, "counts", cost=2),

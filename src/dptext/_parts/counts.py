@@ -27,7 +27,6 @@ from dptext._measure.games import (
 )
 from dptext._measure.recipe import Needs, Recipe
 from dptext._measure.scoring import (
-    Measure,
     Rankings,
     Score,
     Tables,
@@ -37,7 +36,15 @@ from dptext._measure.scoring import (
     summed,
 )
 from dptext._measure.synthetic.generator import generator_of
-from dptext._pages.wording import Text
+from dptext._pages.charts.cloud import Cloud
+from dptext._pages.charts.panels import estimates, label_panels
+from dptext._pages.charts.tables import Ranking, ranked_panels
+from dptext._pages.findings import Finding, named
+from dptext._pages.forecasts import Measure
+from dptext._pages.labels import UNLABELLED
+from dptext._pages.published import Published, clear, largest_first
+from dptext._pages.sections import Section
+from dptext._pages.wording import Text, Wording
 from dptext._parts import totals
 from dptext._parts.base import Part
 from dptext._privacy.accountant import Accountant, Allowance
@@ -54,6 +61,7 @@ _TYPICAL_SHARE = 0.03  # of a label's units, who use a word near the end of its 
 # Even the commonest words are used by about one unit in this many, with the weight of the rest.
 _UNITS_PER_COMMON_WORD = 12
 _ROOMY_LIMIT = 50
+_MOST_WORDS_NAMED, _MOST_DISTINCTIVE_SHOWN = 5, 10
 
 
 def units_needed(recipe: Recipe, budget: Budget) -> float:
@@ -145,6 +153,72 @@ def _vocabulary_game(planted: np.ndarray, budget: Budget, at_threshold: bool = F
     return lambda accountant: is_among(words, _words_found(corpus, recipe, accountant).words.words)
 
 
+class Leanings:
+    """The label that each distinctive word is most distinctive of, which gives it its colour."""
+
+    def __init__(self, bundle: Published) -> None:
+        self.looks = bundle.looks
+        self.labels: dict[str, str] = {}
+        if "distinctive_words" in bundle.tables:
+            rising = bundle.tables["distinctive_words"].sort_values("score", kind="stable")
+            self.labels = dict(zip(rising["word"], rising["label"], strict=True))
+
+    def colour(self, word: str) -> str:
+        label = next(iter(self.looks)) if len(self.looks) == 1 else self.labels.get(word)
+        return self.looks[label].colour if label else UNLABELLED
+
+    def legend(self, say: Wording) -> dict[str, str]:
+        if not self.labels:
+            return {}
+        colours = {
+            say("words.legend.distinctive", label=look.name): look.colour
+            for label, look in self.looks.items()
+            if label in self.labels.values()
+        }
+        return colours | {say("words.legend.other"): UNLABELLED}
+
+
+def _distinctive_section(bundle: Published, say: Wording) -> Section:
+    rows = {}
+    for label in bundle.looks:
+        own = bundle.rows("distinctive_words", label=label).head(_MOST_DISTINCTIVE_SHOWN)
+        rows[label] = estimates(own.rename(columns={"other_rate": "reference"}), "word", "rate")
+    title = say("words.distinctive.title")
+    ranking = Ranking(
+        file="distinctive_words",
+        title=title,
+        notes=[say("words.distinctive.note")],
+        heading=say("words.word"),
+        measure=say("words.distinctive.measure"),
+        panels=label_panels(bundle, rows, say, "share"),
+    )
+    introduction = say("words.distinctive.introduction")
+    return Section("distinctive_words", title, [ranking], introduction, order=20)
+
+
+def _frequent_section(bundle: Published, say: Wording) -> Section:
+    table, leanings = bundle.tables["top_words"], Leanings(bundle)
+    title = say("words.frequent.title")
+    cloud = Cloud(
+        file="word_cloud",
+        title=say("words.cloud.title"),
+        notes=[say("words.cloud.note")],
+        legend=leanings.legend(say),
+        counts=clear(table).groupby("word")["count"].sum().to_dict(),
+        colour_of=leanings.colour,
+    )
+    ranking = Ranking(
+        file="top_words",
+        is_saved_when_empty=True,
+        title=title,
+        heading=say("words.word"),
+        measure=bundle.measure(say),
+        panels=ranked_panels(bundle, table, "word", say),
+    )
+    introduction = say("words.frequent.introduction")
+    return Section("top_words", title, [cloud, ranking], introduction, order=40)
+
+
 class CountsSettings(Settings):
     # Rows of synthetic.csv. None: the sum of the noisy label totals. 0: no such file.
     synthetic_rows: Annotated[int, Field(ge=0, le=10_000_000)] | None = None
@@ -158,9 +232,11 @@ class CountsPart(Part):
     settings = CountsSettings
     draws_totals = True
     measures = {
-        "words": Measure("count", "words listed"),
-        "target_overlap": Measure("share"),
-        "word_overlap": Measure("share", "true top words found"),
+        "words": Measure("count", Text.of("measure.words"), "words listed", is_by_label=True),
+        "target_overlap": Measure("share", Text.of("measure.target_overlap"), is_by_label=True),
+        "word_overlap": Measure(
+            "share", Text.of("measure.word_overlap"), "true top words found", is_by_label=True
+        ),
     }
     games = {
         "counts": Game(counts_game, "counts"),
@@ -236,6 +312,21 @@ class CountsPart(Part):
 
     def is_worth_its_share(self, means: pd.Series) -> bool:
         return summed(means, "words") >= 3
+
+    def findings(self, bundle: Published, say: Wording) -> Iterator[Finding]:
+        for label in bundle.told_labels:
+            key, rows = "words.distinctive.finding", bundle.rows("distinctive_words", label=label)
+            if rows.empty:
+                key, rows = "words.frequent.finding", clear(bundle.rows("top_words", label=label))
+                rows = largest_first(rows)
+            if len(rows):
+                words = named(rows["word"].head(_MOST_WORDS_NAMED), say)
+                yield Finding(say(key, words=words), label, order=20)
+
+    def sections(self, bundle: Published, say: Wording) -> Iterator[Section]:
+        if len(bundle.looks) > 1 and "distinctive_words" in bundle.tables:
+            yield _distinctive_section(bundle, say)
+        yield _frequent_section(bundle, say)
 
 
 PART = CountsPart()

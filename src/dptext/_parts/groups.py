@@ -32,14 +32,19 @@ from dptext._measure.games import (
 )
 from dptext._measure.recipe import Needs, Recipe
 from dptext._measure.scoring import (
-    Measure,
     Score,
     Tables,
     Truth,
     count_errors,
 )
-from dptext._pages.wording import Text
+from dptext._pages.breakdowns import breakdowns
+from dptext._pages.findings import Finding
+from dptext._pages.forecasts import Measure
+from dptext._pages.published import Published
+from dptext._pages.sections import Section
+from dptext._pages.wording import Text, Wording
 from dptext._parts.base import Part
+from dptext._parts.groups_page import BreakdownPage
 from dptext._privacy.accountant import Accountant, Allowance
 from dptext._privacy.budget import Budget
 from dptext._privacy.contributions import row_weights
@@ -121,7 +126,7 @@ class GroupsPart(Part):
     mechanism = Text.of("part.groups.mechanism")
     share = 0.5
     settings = GroupsSettings
-    measures = {"group_error": Measure("error", "error of a group")}
+    measures = {"group_error": Measure("error", Text.of("measure.group_error"), "error of a group")}
     games = {
         "group_totals": Game(partial(_groups_game, table="groups"), "totals"),
         "group_words": Game(partial(_groups_game, table="group_words"), "counts"),
@@ -217,6 +222,14 @@ class GroupsPart(Part):
         errors = count_errors(released["groups"], truth.tables["groups"])
         for column, error in errors.groupby(released["groups"]["by"], sort=False).mean().items():
             yield Score("group_error", str(column), error)
+
+    def findings(self, bundle: Published, say: Wording) -> Iterator[Finding]:
+        for breakdown in breakdowns(bundle):
+            yield from BreakdownPage(breakdown, bundle, say).findings()
+
+    def sections(self, bundle: Published, say: Wording) -> Iterator[Section]:
+        for number, breakdown in enumerate(breakdowns(bundle), start=1):
+            yield BreakdownPage(breakdown, bundle, say).section(f"by-{number}")
 
 
 PART = GroupsPart()

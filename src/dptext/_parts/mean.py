@@ -19,8 +19,12 @@ from dptext._measure.games import (
     whole_allowance,
 )
 from dptext._measure.recipe import Needs, Rating, Recipe
-from dptext._measure.scoring import RELATIVE_ERROR, Measure, Score, Tables, Truth
-from dptext._pages.wording import Text
+from dptext._measure.scoring import RELATIVE_ERROR, Score, Tables, Truth
+from dptext._pages.findings import KeyFigure
+from dptext._pages.forecasts import Measure
+from dptext._pages.published import Published
+from dptext._pages.sections import Section
+from dptext._pages.wording import Text, Wording
 from dptext._parts.base import Part
 from dptext._privacy.accountant import Accountant, Allowance
 from dptext._privacy.budget import Budget
@@ -54,7 +58,11 @@ class MeanPart(Part):
     mechanism = Text.of("part.mean.mechanism")
     share = 0.02
     settings = MeanSettings
-    measures = {"mean_error": Measure("error", "error of the mean")}
+    measures = {
+        "mean_error": Measure(
+            "error", Text.of("measure.mean_error"), "error of the mean", pattern="{:.3f}"
+        )
+    }
     games = {"mean": Game(_mean_game, "mean", units=1, cost=40)}
 
     def lack(self, settings: Any, labels: Sequence[str]) -> str | None:
@@ -83,6 +91,14 @@ class MeanPart(Part):
         yield Score("mean_error", "", error)
         # Means that are worth telling apart lie about a fifth of the range from each other.
         yield Score(RELATIVE_ERROR, self.name, 5 * error / np.ptp(truth.recipe.needs.rating.bounds))
+
+    def findings(self, bundle: Published, say: Wording) -> Iterator[KeyFigure]:
+        for row in bundle.tables["mean"].dropna(subset="mean").to_dict("records"):
+            title = say("mean.title", column=row["column"])
+            yield KeyFigure(title, row["mean"], row["low"], row["high"])
+
+    def sections(self, bundle: Published, say: Wording) -> Iterator[Section]:
+        yield from ()  # Its one number stands with the totals.
 
 
 PART = MeanPart()

@@ -17,9 +17,14 @@ from dptext._measure.games import (
     whole_allowance,
 )
 from dptext._measure.recipe import Recipe
-from dptext._measure.scoring import Measure, Score, Tables, Truth, share_found, summed
-from dptext._pages.wording import Text
+from dptext._measure.scoring import Score, Tables, Truth, share_found, summed
+from dptext._pages.charts.network import WordLink, WordNetwork
+from dptext._pages.forecasts import Measure
+from dptext._pages.published import Published, clear
+from dptext._pages.sections import Details, PlainTable, Section
+from dptext._pages.wording import Text, Wording
 from dptext._parts.base import Part
+from dptext._parts.counts import Leanings
 from dptext._privacy.accountant import Accountant, Allowance
 from dptext._privacy.budget import Budget
 from dptext._privacy.counts import private_counts
@@ -89,7 +94,9 @@ class PairsPart(Part):
     title = Text.of("part.pairs.title")
     mechanism = Text.of("part.pairs.mechanism")
     share = 0.11
-    measures = {"pair_overlap": Measure("share", "true top pairs found")}
+    measures = {
+        "pair_overlap": Measure("share", Text.of("measure.pair_overlap"), "true top pairs found")
+    }
     games = {"pairs": Game(_pairs_game, "counts")}
 
     def builds_on(self, settings: Any) -> tuple[str, ...]:
@@ -119,6 +126,27 @@ class PairsPart(Part):
 
     def is_worth_its_share(self, means: pd.Series) -> bool:
         return summed(means, "pair_overlap") >= 0.2
+
+    def sections(self, bundle: Published, say: Wording) -> Iterator[Section]:
+        pairs = clear(bundle.tables["pairs"]).sort_values("jaccard", ascending=False, kind="stable")
+        title, leanings = say("pairs.title"), Leanings(bundle)
+        network = WordNetwork(
+            file="network",
+            title=title,
+            notes=[say("pairs.note")],
+            legend=leanings.legend(say),
+            links=[WordLink(row.word, row.other, row.jaccard) for row in pairs.itertuples()],
+            colour_of=leanings.colour,
+            description=say("pairs.description"),
+        )
+        headings = {
+            "word": say("words.word"),
+            "other": say("pairs.other"),
+            "count": bundle.measure(say),
+            "jaccard": "Jaccard",
+        }
+        table = Details(say("pairs.as_table"), [PlainTable(pairs, headings)], is_printed=False)
+        yield Section("pairs", title, [network, table], say("pairs.introduction"), order=45)
 
 
 PART = PairsPart()

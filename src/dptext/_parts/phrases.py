@@ -19,7 +19,6 @@ from dptext._measure.games import (
 )
 from dptext._measure.recipe import Needs, Recipe
 from dptext._measure.scoring import (
-    Measure,
     Rankings,
     Score,
     Tables,
@@ -28,8 +27,14 @@ from dptext._measure.scoring import (
     share_found,
     summed,
 )
-from dptext._pages.wording import Text
+from dptext._pages.charts.tables import Ranking, ranked_panels
+from dptext._pages.findings import MOST_NAMED, Finding, leaders, named, rounded_count
+from dptext._pages.forecasts import Measure
+from dptext._pages.published import Published, clear, largest_first
+from dptext._pages.sections import Section
+from dptext._pages.wording import Text, Wording
 from dptext._parts.base import Part
+from dptext._parts.counts import Leanings
 from dptext._privacy.accountant import Accountant, Allowance
 from dptext._privacy.budget import Budget
 from dptext._privacy.counts import private_counts
@@ -41,6 +46,7 @@ _MOST_CANDIDATES = 6_000  # for each label
 _TYPICAL_SHARE = 0.003
 _SIDES = ("target", "opinion")
 _TOP_PHRASES = 10  # that a plan looks for
+_OPPOSITES = {"positive": "negative", "negative": "positive"}
 
 
 def _side(words: WordCounts, fits: Callable[[str], bool]) -> tuple[list[str], np.ndarray]:
@@ -130,15 +136,42 @@ def _phrases_game(planted: np.ndarray, _: Budget) -> Run:
     return run
 
 
+def _stored_phrases(bundle: Published) -> pd.DataFrame:
+    """phrases.csv, commonest first, with the column `phrase` for its two sides as one."""
+    table = largest_first(bundle.tables["phrases"])
+    return table.assign(phrase=table["target"] + " – " + table["opinion"])
+
+
+def _own_phrases(phrases: pd.DataFrame, label: str, bundle: Published) -> list[str]:
+    """The label's phrases, less those that belong to its opposite.
+
+    A complaint may praise the breakfast in passing. That phrase is no complaint.
+    """
+    meaning = bundle.looks[label].meaning
+    opposite = _OPPOSITES.get(meaning, "") if meaning else ""
+    rivals = [name for name, look in bundle.looks.items() if look.meaning == opposite]
+    sizes = bundle.tables["label_totals"].set_index("label")["high"].clip(lower=1)
+    rates = phrases.assign(rate=phrases["count"] / phrases["label"].map(sizes).astype(float))
+    rival_rates = rates[rates["label"].isin(rivals)].groupby("phrase")["rate"].max()
+    leanings = Leanings(bundle).labels
+    return [
+        row.phrase
+        for row in clear(rates[rates["label"] == label]).itertuples()
+        if row.rate > rival_rates.get(row.phrase, 0) and leanings.get(row.opinion) not in rivals
+    ]
+
+
 class PhrasesPart(Part):
     name = "phrases"
     title = Text.of("part.phrases.title")
     mechanism = Text.of("part.phrases.mechanism")
     share = 0.24
     measures = {
-        "phrases": Measure("count", "phrases listed"),
-        "phrase_recall": Measure("share", "true top phrases found"),
-        "false_phrases": Measure("share"),
+        "phrases": Measure("count", Text.of("measure.phrases"), "phrases listed", is_by_label=True),
+        "phrase_recall": Measure(
+            "share", Text.of("measure.phrase_recall"), "true top phrases found", is_by_label=True
+        ),
+        "false_phrases": Measure("share", Text.of("measure.false_phrases")),
     }
     games = {"phrases": Game(_phrases_game, "counts", units=400)}
 
@@ -173,6 +206,34 @@ class PhrasesPart(Part):
 
     def is_worth_its_share(self, means: pd.Series) -> bool:
         return summed(means, "phrases") >= 2
+
+    def findings(self, bundle: Published, say: Wording) -> Iterator[Finding]:
+        phrases = _stored_phrases(bundle)
+        for label in bundle.told_labels:
+            own = _own_phrases(phrases, label, bundle)[:MOST_NAMED]
+            if not own:
+                continue
+            ahead = leaders(phrases[phrases["label"] == label])
+            if list(ahead["phrase"]) == own[:1]:
+                count, low = ahead[["count", "low"]].iloc[0]
+                size = rounded_count(count, count - low, bundle.unit, say)
+                said = [say("phrases.commonest", phrase=named(own[:1], say), size=size)]
+                if own[1:]:
+                    said.append(say("phrases.others", phrases=named(own[1:], say)))
+            else:
+                said = [say("phrases.some", phrases=named(own, say))]
+            yield Finding(say.sentences(said), label, order=10)
+
+    def sections(self, bundle: Published, say: Wording) -> Iterator[Section]:
+        title = say("phrases.title")
+        ranking = Ranking(
+            file="phrases",
+            title=title,
+            heading=say("phrases.phrase"),
+            measure=bundle.measure(say),
+            panels=ranked_panels(bundle, _stored_phrases(bundle), "phrase", say),
+        )
+        yield Section("phrases", title, [ranking], say("phrases.introduction"), order=10)
 
 
 PART = PhrasesPart()

@@ -18,7 +18,7 @@ from dptext._measure.corpus import Corpus
 from dptext._measure.recipe import privacy_unit
 from dptext._pages.guarantee import guess_bound
 from dptext._pages.plan import plan_page
-from dptext._parts import PARTS
+from dptext._parts import PARTS, parts_of
 from dptext._plan.advice import Recommendation, recommend
 from dptext._plan.forecast import MEASURES, Forecast, plan_table
 from dptext._plan.typed import release_command
@@ -86,7 +86,7 @@ def write_plan(
     label = privacy_label(found, accountant, recipe, release, spent, unit_column, 1)
     table = plan_table(trials, recipe.top_k).reset_index(drop=True)
     write_csv(out / "plan.csv", table, secret=True)
-    page = plan_page(table, advice, found.tables, label, config.language)
+    page = plan_page(table, advice, found.tables, label, parts_of(recipe), PARTS, config.language)
     write_text(out / "plan.html", page, secret=True)
     _announce(table, advice, release.delta, out)
     table.attrs.update(advice)

@@ -16,7 +16,8 @@ from scipy.special import stdtrit
 from dptext._measure.corpus import Corpus
 from dptext._measure.findings import Findings
 from dptext._measure.recipe import Recipe
-from dptext._measure.scoring import RELATIVE_ERROR, Measure, Score, Tables, Truth
+from dptext._measure.scoring import Score, Tables, Truth
+from dptext._pages.forecasts import measures_of
 from dptext._parts import PARTS, measure, parts_of
 from dptext._privacy.accountant import Accountant
 from dptext._privacy.budget import Budget
@@ -24,10 +25,7 @@ from dptext._privacy.noise import SeededNoise
 from dptext._progress import progress
 from dptext._seeds import derive_seed
 
-MEASURES = {
-    **{name: each for part in PARTS.values() for name, each in part.measures.items()},
-    RELATIVE_ERROR: Measure("error"),
-}
+MEASURES = measures_of(PARTS.values())
 
 _MOST_SPLITS, _TEST_SHARE = 5, 0.2
 _TRUE_LIST_LENGTH = 1000

@@ -18,4 +18,4 @@ def bundle_files(found: Findings, label: dict[str, Any], recipe: Recipe) -> dict
         files |= part.files(found, recipe)
     files["privacy.json"] = json_text(label).encode()
     stored_label = json.loads(files["privacy.json"])
-    return files | release_files(found.tables, stored_label, label["language"])
+    return files | release_files(found.tables, stored_label, parts_of(recipe), label["language"])

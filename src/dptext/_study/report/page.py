@@ -1,7 +1,7 @@
 """report.html: one self-contained page, made from a study's tables and figures."""
 
 import json
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +12,8 @@ from dptext._pages.forecasts import forecasts
 from dptext._pages.guarantee import bound_sentence
 from dptext._pages.labels import label_looks
 from dptext._pages.page import png_address, render_page
-from dptext._pages.wording import UNIT
+from dptext._pages.wording import Text
+from dptext._parts import PARTS
 from dptext._study.article_tables import side_by_side
 from dptext._study.figures import captions
 from dptext._study.report import digests
@@ -34,6 +35,7 @@ def report_page(
     def image(method: str, name: str) -> str:
         return png_address((study / method / "figures" / f"{name}.png").read_bytes())
 
+    unit = table(methods[0], "overlap")["unit"].iloc[0]
     labeller = study / "labeller.json"
     return render_page(
         "dptext._study.report",
@@ -44,7 +46,7 @@ def report_page(
         image=image,
         digests=digests,
         captions=captions,
-        forecasts=forecasts,
+        forecasts=partial(forecasts, parts=PARTS.values()),
         bound_sentence=bound_sentence,
         side_by_side=side_by_side,
         audit_wording=audit_wording,
@@ -54,7 +56,7 @@ def report_page(
         label_files=label_files,
         looks=label_looks(labels),
         target=target,
-        unit=UNIT[table(methods[0], "overlap")["unit"].iloc[0]],
+        unit=Text.of(f"unit.{unit}.one"),
         # Without labels there is no classifier, and no audit of synthetic rows.
         summaries={method: table(method, "summary") for method in methods if len(labels) > 1},
         release_delta=release_delta,

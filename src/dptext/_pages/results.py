@@ -1,0 +1,65 @@
+"""The body of a release's page, gathered from what each of its parts has to say."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, Protocol
+
+import pandas as pd
+
+from dptext._pages.charts.chart import Chart
+from dptext._pages.findings import Finding, KeyFigure, cards, overview
+from dptext._pages.published import Published
+from dptext._pages.sections import Section
+from dptext._pages.wording import Text, Wording
+from dptext._tables import csv_bytes, read_table
+
+
+class PagePart(Protocol):
+    """What the page needs of a part. `_parts/base.py` explains each."""
+
+    title: ClassVar[Text]
+
+    def findings(self, bundle: Published, say: Wording) -> Iterable[Finding | KeyFigure]: ...
+
+    def sections(self, bundle: Published, say: Wording) -> Iterable[Section]: ...
+
+
+def as_published(tables: Mapping[str, pd.DataFrame], privacy: Mapping[str, Any]) -> Published:
+    """The tables as their files give them back, so that a stored bundle gives the same page."""
+    stored = {name: read_table(csv_bytes(table)) for name, table in tables.items()}
+    return Published(stored, privacy)
+
+
+class Results:
+    """What templates/results.html shows, in one language."""
+
+    def __init__(self, bundle: Published, parts: Sequence[PagePart], say: Wording) -> None:
+        self.bundle = bundle
+        self.overview = overview(bundle, say)
+        self.key_figures: list[KeyFigure] = []
+        findings = []
+        for part in parts:
+            for finding in part.findings(bundle, say):
+                if isinstance(finding, KeyFigure):
+                    self.key_figures.append(finding)
+                elif finding.sentence:
+                    findings.append(replace(finding, heading=finding.heading or say(part.title)))
+        self.cards = cards(findings, bundle, say)
+        sections = [section for part in parts for section in part.sections(bundle, say)]
+        self.sections = sorted(sections, key=lambda section: section.order)
+
+    def charts(self) -> dict[str, Chart]:
+        """The charts that are figure files, by the file's stem. A second of a kind ends in _2."""
+        pieces = [
+            piece for section in self.sections for outer in section.pieces for piece in outer.walk()
+        ]
+        charts, seen = {}, Counter[str]()
+        for chart in pieces:
+            if not isinstance(chart, Chart) or not chart.file:
+                continue
+            if chart.is_saved_when_empty or not chart.is_empty:
+                seen[chart.file] += 1
+                number = seen[chart.file]
+                charts[chart.file if number == 1 else f"{chart.file}_{number}"] = chart
+        return charts

@@ -1,0 +1,262 @@
+"""The sentences and the section that the part `groups` gives for each `--by`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from dptext._input.groupings import OTHER
+from dptext._pages.breakdowns import Breakdown
+from dptext._pages.charts.panels import (
+    FROM_THEN_ON,
+    HIGHER,
+    LOWER,
+    Estimate,
+    Panel,
+    estimates,
+    label_panels,
+    on_one_axis,
+    round_ticks,
+)
+from dptext._pages.charts.tables import Bars, HeatMap
+from dptext._pages.charts.trend import Trend
+from dptext._pages.findings import Finding, about_share, bold, named
+from dptext._pages.labels import NAVY
+from dptext._pages.published import Published, beyond_doubt, largest_first, summed
+from dptext._pages.sections import Bullets, CountedLists, Details, Piece, Remark, Section
+from dptext._pages.wording import Wording
+from dptext._parts.aspects import aspect_names
+
+_MOST_TOLD, _MOST_LISTED = 4, 50  # differences among the findings, and in the section
+_MOST_CHANGES, _MOST_GROUP_WORDS = 3, 6
+_WIDEST_SHARE = 0.35  # of an interval in a heat map, whose shades are otherwise mostly noise
+_HEAT = "#3b3fb0"
+
+
+class BreakdownPage:
+    """What the page says and shows of one `--by`."""
+
+    def __init__(self, breakdown: Breakdown, bundle: Published, say: Wording) -> None:
+        self.breakdown, self.bundle, self.say = breakdown, bundle, say
+        self.keys = [*breakdown.keys, OTHER]
+        self.names = {key: breakdown.name(key, say) for key in self.keys}
+        self.aspects = aspect_names(bundle, say)
+        self.differences = self._rows("differences")
+        self.marks: dict[tuple[str, str, str], str] = {}
+        for row in self.differences.itertuples():
+            mark = HIGHER if row.direction == "higher" else LOWER
+            if row.pattern == "from":
+                mark += FROM_THEN_ON
+            self.marks.setdefault((row.kind, row.group, row.subject), mark)
+
+    def _rows(self, table: str) -> pd.DataFrame:
+        return self.bundle.rows(table, by=self.breakdown.column)
+
+    # Sentences.
+
+    def findings(self) -> Iterator[Finding]:
+        say, period = self.say, self.breakdown.period
+        sentences = [self._sentence(row) for row in self._telling()]
+        if not sentences and period:
+            by = say(f"by.periods.{period}")
+            sentences = [say("groups.no_change", period=by, column=self.breakdown.column)]
+        elif not sentences:
+            sentences = [say("groups.no_difference", column=self.breakdown.column)]
+        heading = say("groups.card.changed") if period else say("groups.card.differs")
+        for sentence in sentences:
+            yield Finding(sentence, heading=heading, order=45 if period else 40)
+
+    def _telling(self) -> list[Any]:
+        """Where complaints rose, then each group's strongest difference before any one's second."""
+        looks = self.bundle.looks
+
+        def is_more_complaints(row: Any) -> bool:
+            is_rise = row.kind == "label" and row.direction == "higher"
+            return is_rise and looks[row.subject].meaning == "negative"
+
+        rows = [row for row in self.differences.itertuples() if row.group != OTHER]
+        rows.sort(key=is_more_complaints, reverse=True)
+        turns: list[tuple[int, Any]] = []
+        taken: Counter[str] = Counter()
+        told_of_labels = set()
+        for row in rows:
+            if row.kind == "label":
+                # One label's rise is another's fall, so a group has one sentence on its labels.
+                if row.group in told_of_labels:
+                    continue
+                told_of_labels.add(row.group)
+            if is_more_complaints(row):
+                turns.append((0, row))
+            else:
+                taken[row.group] += 1
+                turns.append((taken[row.group], row))
+        chosen = [row for _, row in sorted(turns, key=lambda turn: turn[0])[:_MOST_TOLD]]
+        groups = [row.group for row in chosen]
+        return sorted(chosen, key=lambda row: groups.index(row.group))
+
+    def _sentence(self, row: Any) -> str:
+        """One row of differences.csv in words."""
+        say, differences = self.say, self.differences
+        where = "period" if self.breakdown.period else "group"
+        if row.pattern == "from":
+            where = "from"
+        name = bold(self.names[row.group])
+        place = say(f"groups.place.{where}", name=name, column=self.breakdown.column)
+        alike = (differences["kind"] == row.kind) & (differences["subject"] == row.subject)
+        # If another group differs in the same thing, that one may have been set aside.
+        others = say("groups.others.compared") if alike.sum() > 1 else say(f"groups.others.{where}")
+        if row.kind == "label":
+            subject = bold(say(self.bundle.looks[row.subject].reviews))
+        else:
+            subject = named([self._subject_name(row.kind, row.subject)], say)
+        if row.kind == "mean":
+            value, rest = (say("findings.about", value=f"{x:,.2f}") for x in (row.value, row.rest))
+        else:
+            value, rest = about_share(row.value, say), about_share(row.rest, say)
+        return say(
+            f"groups.difference.{row.direction}",
+            place=place,
+            subject=say(f"groups.subject.{row.kind}", subject=subject),
+            value=value,
+            rest=rest,
+            others=others,
+        )
+
+    def _subject_name(self, kind: str, subject: str) -> str:
+        return self.aspects[subject] if kind == "aspect" else subject
+
+    # The section.
+
+    def section(self, anchor: str) -> Section:
+        say, breakdown, measure = self.say, self.breakdown, self.bundle.measure(self.say)
+        topic = say("groups.topic.trends") if breakdown.period else say("groups.topic.results")
+        title, notes = breakdown.heading(topic, say), [say("groups.marks")]
+        bars = Bars(
+            file=None if breakdown.period else "groups",
+            title=title,
+            notes=notes,
+            heading=breakdown.column,
+            measure=measure,
+            panels=self._totals(self.keys),
+        )
+        pieces: list[Piece] = [bars]
+        if breakdown.period:
+            panels = self._totals(breakdown.keys) + self._changes()
+            trend = Trend(file="trends", title=title, notes=notes, measure=measure, panels=panels)
+            pieces = [trend, Details(say("groups.as_table"), [bars], is_printed=False)]
+        if "group_aspects" in self.bundle.tables:
+            pieces += self._heat_map()
+        if len(self.differences):
+            listed = list(map(self._sentence, self.differences.head(_MOST_LISTED).itertuples()))
+            summary = say("groups.listed", count=len(listed))
+            pieces.append(Details(summary, [Bullets(listed), Remark(say("groups.compared"))]))
+        if "group_words" in self.bundle.tables:
+            summary = breakdown.heading(say("groups.topic.words"), say)
+            pieces.append(Details(summary, [self._frequent_words()]))
+        said = [say("groups.introduction", measure=measure)]
+        if self.bundle.unit == "author":
+            said.append(say("groups.divided"))
+        if len(self.differences):
+            said.append(say("groups.marked", marks=say("groups.marks")))
+        else:
+            said.append(say("groups.unmarked"))
+        return Section(anchor, title, pieces, say.sentences(said), order=60)
+
+    def _by_group(
+        self, rows: pd.DataFrame, kind: str, subject: str, keys: Sequence[str]
+    ) -> list[Estimate]:
+        """One subject's estimate in each of the groups `keys`, from its rows, with any mark."""
+        known = {
+            row.name: row for row in estimates(rows, "group", "mean" if kind == "mean" else "count")
+        }
+        return [
+            known.get(key, Estimate(key))._replace(
+                name=self.names[key], mark=self.marks.get((kind, key, subject), "")
+            )
+            for key in keys
+        ]
+
+    def _counts(self, table: str, kind: str, subject: str, keys: Sequence[str]) -> list[Estimate]:
+        rows = self._rows(table)
+        return self._by_group(rows[rows[kind] == subject], kind, subject, keys)
+
+    def _totals(self, keys: Sequence[str]) -> list[Panel]:
+        """A panel for each label, and one for the mean."""
+        counts = {
+            label: self._counts("groups", "label", label, keys) for label in self.bundle.looks
+        }
+        panels = label_panels(self.bundle, counts, self.say)
+        if "group_means" in self.bundle.tables:
+            panels.append(self._means(keys))
+        return panels
+
+    def _means(self, keys: Sequence[str]) -> Panel:
+        column = self.bundle.public["mean_column"]
+        least, most = self.bundle.privacy["contribution_bounds"]["value_bounds"]
+        # An interval over most of the scale says nothing of the mean.
+        rows = [
+            row if row.high - row.low < 0.8 * (most - least) else row.withheld()
+            for row in self._by_group(self._rows("group_means"), "mean", column, keys)
+        ]
+        ends = [end for row in rows if row.is_known for end in (row.low, row.high)] or [least, most]
+        room = (most - least) / 20
+        ticks = round_ticks(max(min(ends) - room, least), min(max(ends) + room, most))
+        return Panel(self.say("mean.title", column=column), NAVY, rows, "mean", ticks)
+
+    def _changes(self) -> list[Panel]:
+        """The words and aspects that changed most clearly."""
+        rows = self.differences
+        rows = rows[rows["kind"].isin(["word", "aspect"]) & (rows["group"] != OTHER)]
+        panels = []
+        for row in rows.drop_duplicates(["kind", "subject"]).head(_MOST_CHANGES).itertuples():
+            counts = self._counts(f"group_{row.kind}s", row.kind, row.subject, self.breakdown.keys)
+            name = self._subject_name(row.kind, row.subject)
+            panels.append(Panel(self.say(f"groups.trend.{row.kind}", name=name), NAVY, counts))
+        return on_one_axis(panels)
+
+    def _heat_map(self) -> list[Piece]:
+        """The share of each group that mentions each aspect, if the group is large enough."""
+        say, cells = self.say, self._rows("group_aspects")
+        sizes = {key: summed(rows) for key, rows in self._rows("groups").groupby("group")}
+        narrowest = (cells["high"] - cells["low"]).min()
+
+        def share(row: Estimate, key: str) -> Estimate:
+            size, margin = sizes[key]
+            if size <= 2 * margin or narrowest > _WIDEST_SHARE * size:
+                return row.withheld()
+            low, high = row.low / (size + margin), row.high / (size - margin)
+            return row._replace(value=min(row.value / size, 1), low=min(low, 1), high=min(high, 1))
+
+        shares = {}
+        for aspect, rows in cells.groupby("aspect", sort=False):
+            counts = self._by_group(rows, "aspect", aspect, self.keys)
+            shares[self.aspects[aspect]] = list(map(share, counts, self.keys))
+        darkest = max([0.05, *(row.value for own in shares.values() for row in own if row.low > 0)])
+        title, measure = (
+            self.breakdown.heading(say("groups.topic.aspects"), say),
+            say("groups.heat.measure"),
+        )
+        heat_map = HeatMap(
+            file="heat_map",
+            title=title,
+            notes=[say("groups.heat.note"), say("groups.marks")],
+            heading=self.breakdown.column,
+            measure=measure,
+            panels=[Panel(name, _HEAT, own, "share", (0, darkest)) for name, own in shares.items()],
+        )
+        if heat_map.is_empty:
+            return [Remark(say("groups.heat.too_small"))]
+        return [Remark(say("groups.heat.introduction", measure=measure), title), heat_map]
+
+    def _frequent_words(self) -> CountedLists:
+        ranked = largest_first(beyond_doubt(self._rows("group_words")))
+        lists = {}
+        for key in self.keys:
+            words = estimates(ranked[ranked["group"] == key].head(_MOST_GROUP_WORDS), "word")
+            if words:
+                lists[self.names[key]] = [
+                    word._replace(mark=self.marks.get(("word", key, word.name), ""))
+                    for word in words
+                ]
+        return CountedLists(lists)
