@@ -147,3 +147,11 @@ def test_free_text_is_no_markdown_and_starts_no_block(worded):
         "- Publisher: A \\#\\# B\n- Purpose: \\<b\\>\\|\\[x\\](y)\n- Contact: {{ 20\\~\\$5 }}\n\n"
         in worded(about=about | {"settings_chosen": None})
     )
+
+
+@pytest.mark.parametrize("page", ["page.md", "tutorial.md", "tutorial.ja.md"])
+def test_the_manual_gives_the_same_bounds(page, checkout):
+    text = (checkout / "docs" / page).read_text("utf-8")
+    epsilons, bounds = re.search(r"\| ε \|(.*)\|\n.*\n\|[^|]*\|(.*%) \|", text).groups()
+    expected = [guess_bound(float(epsilon), 1e-6) for epsilon in epsilons.split("|")]
+    assert [bound.strip() for bound in bounds.split("|")] == expected

@@ -21,7 +21,7 @@ from dptext._privacy.budget import WEAK_GUESS, Budget, best_guess, guess_percent
 from dptext._tables import markdown_text
 
 # What format 1 lacks.
-_LATER_KEYS = {"example": False, "series": None, "about": {}, "unit_column": None}
+_LATER_KEYS: dict[str, Any] = {"example": False, "series": None, "about": {}, "unit_column": None}
 # Above this ε, e^ε has too many digits to mean anything to a reader.
 _LARGEST_SPELLED_EPSILON = 20
 
@@ -33,6 +33,11 @@ class Passage:
     points: list[str] = field(default_factory=list)
     table: list[list[str]] = field(default_factory=list)  # the first row is the heading
     warning: str = ""
+
+
+def selects_words(label: Mapping[str, Any]) -> bool:
+    """Whether the release of a privacy label set half of its δ aside for selecting words."""
+    return label["accounting"]["conversion_delta"] < label["delta"]
 
 
 def guess_bound(epsilon: float, delta: float, *, selects: bool = True) -> str:
@@ -80,8 +85,7 @@ def _guess_of_release(label: Mapping[str, Any]) -> float:
     """For the release, or for the whole of its series."""
     if "accounting" not in label:  # Format 1 is not zCDP.
         return best_guess(Budget(0), label["epsilon"], label["delta"])
-    selects = label["accounting"]["conversion_delta"] < label["delta"]
-    return best_guess(Budget.within(label["epsilon"], label["delta"], selects=selects))
+    return best_guess(Budget.within(label["epsilon"], label["delta"], selects=selects_words(label)))
 
 
 def _guess_of_total(label: Mapping[str, Any]) -> float:

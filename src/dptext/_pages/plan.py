@@ -1,12 +1,13 @@
 """plan.html: the ε to type, what each ε would give, and a preview that must not be published."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from dptext._pages.forecasts import ScoredPart, forecasts
-from dptext._pages.guarantee import bound_sentence, guess_bound
+from dptext._pages.guarantee import bound_sentence, guess_bound, selects_words
 from dptext._pages.page import png_address, render_page
 from dptext._pages.results import PagePart, Results, as_published
 from dptext._pages.wording import Language, Text, Wording
@@ -31,6 +32,7 @@ def plan_page(
     preview = as_published(preview_tables, preview_label)
     dropped = [parts[name] for name in advice["dropped"]]
     figure = parts_figure(plan, parts.values(), language, advised=advice["epsilon"])
+    selects = selects_words(preview_label)
     return render_page(
         "dptext._pages",
         "plan.html",
@@ -44,7 +46,7 @@ def plan_page(
         epsilons=sorted(plan["epsilon"].unique()),
         forecasts=list(forecasts(plan, parts.values())),
         figure=png_address(figure_bytes(figure, "png")),
-        bound_sentence=bound_sentence,
-        guess_bound=guess_bound,
+        bound_sentence=partial(bound_sentence, selects=selects),
+        guess_bound=partial(guess_bound, selects=selects),
         results=Results(preview, preview_parts, Wording(language)),
     )

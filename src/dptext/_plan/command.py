@@ -16,7 +16,7 @@ from dptext._files import refuse_bundle, write_text
 from dptext._input.table import Source
 from dptext._measure.corpus import Corpus
 from dptext._measure.recipe import privacy_unit
-from dptext._pages.guarantee import guess_bound
+from dptext._pages.guarantee import Guarantee
 from dptext._pages.plan import plan_page
 from dptext._parts import PARTS, parts_of
 from dptext._plan.advice import Recommendation, recommend
@@ -88,7 +88,7 @@ def write_plan(
     write_csv(out / "plan.csv", table, secret=True)
     page = plan_page(table, advice, found.tables, label, parts_of(recipe), PARTS, config.language)
     write_text(out / "plan.html", page, secret=True)
-    _announce(table, advice, release.delta, out)
+    _announce(table, advice, Guarantee(label, "en").bound, out)
     table.attrs.update(advice)
     return table
 
@@ -148,13 +148,12 @@ def _advised_flags(
     return typed
 
 
-def _announce(table: pd.DataFrame, advice: Mapping[str, Any], delta: float, out: Path) -> None:
+def _announce(table: pd.DataFrame, advice: Mapping[str, Any], bound: str, out: Path) -> None:
     means = table.groupby(["measure", "epsilon"])["mean"].mean().unstack()
     lines = {name: each.summary for name, each in MEASURES.items() if each.summary}
     shown = means.loc[[name for name in lines if name in means.index]].rename(lines)
     summary = shown.rename_axis(index=None, columns="ε").to_string(float_format="{:.2f}".format)
     log.info("Means over the labels:\n%s", summary)
-    bound = guess_bound(advice["shown_epsilon"], delta)
     log.info(
         "At ε = %g, a 50%% guess about a person can become at most %s.",
         advice["shown_epsilon"],
