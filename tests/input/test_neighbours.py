@@ -244,7 +244,12 @@ LONG = "送迎の車がいつも来なくて、毎回とても困っています
 @settings(max_examples=30, deadline=None, derandomize=True)
 @given(data=st.data())
 def test_skipping_rows_and_copies_lets_one_row_change_only_itself(files, ignore_author, data):
-    cells = [[LONG, LONG + "。", "宿"], ["positive", "negative"], ["u1", "匿名", ""], ["3", "99"]]
+    cells = [
+        [LONG, LONG + "。", "宿"],
+        ["positive", "negative"],
+        ["u1", "匿名", "'匿名", ""],
+        ["3", "99"],
+    ]
     row = st.tuples(*map(st.sampled_from, cells))
     rows = [("良い宿", "positive", "u0", "3"), *data.draw(st.lists(row, max_size=12))]
 

@@ -54,8 +54,7 @@ def read_authors(
         )
     missing = cells.isin(NO_AUTHOR)
     authors = _one_spelling(cells.mask(missing, ""), merge_similar=settings.similar_ids == "merge")
-    plain = authors.str.lower().str.replace(r" |^[(\[<]|[)\]>]$", "", regex=True)
-    named, numbered = plain.str.fullmatch(_STAND_IN), plain.str.fullmatch(_STAND_IN_NUMBER)
+    named, numbered = _stand_ins(cells)
     if settings.shared_ids == "skip":
         skipped = missing | named | numbered
         report.skipped("Rows without an author or under a stand-in name", skipped)
@@ -70,6 +69,14 @@ def read_authors(
     if settings.similar_ids is None:
         _ask_about_similar_ids(authors[~named[authors.index]], report, column)
     return authors
+
+
+def _stand_ins(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """Which rows have a stand-in name, and which a stand-in number."""
+    codes, ids = cells.factorize()
+    plain = _keys(ids).str.lower().str.replace(r"^[(\[<]|[)\]>]$", "", regex=True)
+    named, numbered = plain.str.fullmatch(_STAND_IN), plain.str.fullmatch(_STAND_IN_NUMBER)
+    return pd.Series(named[codes], cells.index), pd.Series(numbered[codes], cells.index)
 
 
 def _one_spelling(authors: pd.Series, *, merge_similar: bool) -> pd.Series:

@@ -110,9 +110,8 @@ class Columns:
         names = self._names
         if any(map(is_label_like, names)):
             return False
-        if self._hints.count_in(names) or (
-            len(names) > 1 and all(map(_IDENTIFIER.fullmatch, names))
-        ):
+        are_identifiers = len(names) > 1 and all(map(_IDENTIFIER.fullmatch, names))
+        if are_identifiers or self._hints.count_in(names):
             return True
         # A word over a column of numbers or dates, or of a few values that it is not among.
         for position, name in enumerate(names):
@@ -254,7 +253,7 @@ class Columns:
             self._where(partial(is_among, keys), aliases=aliases)
             for aliases, keys in product((False, True), USUAL_NAMES[role])
         ]
-        if role == "text" and self._quotable and not any(groups):
+        if role == "text" and not any(groups):
             groups = [
                 self._where(lambda name: _ENDS_LIKE_TEXT.fullmatch(bare_key(name)), aliases=False)
             ]
@@ -327,4 +326,6 @@ class Columns:
         return next((p for p in ignored if bare_key(self._names[p]) in _ADDRESS_NAMES), None)
 
     def has_author_name(self, position: int) -> bool:
-        return any(position in group for group in self._candidates("author", set()))
+        given = self._settings.author_column
+        groups = [*self._candidates("author", set()), self._alike(given) if given else []]
+        return any(position in group for group in groups)

@@ -56,12 +56,12 @@ def release_file(
         known = still_allowed(series_words(ledger, dataset, release.series), recipe.rules)
         recipe = replace(recipe, known_words=frozenset(known))
     has_open_points = reviews.faults or reviews.undecided
-    if has_open_points and (refusal := ledger_refusal(source, reviews, recipe, config)):
-        # The ledger would refuse before they came up, so they are told together.
-        replace(reviews, undecided=(*reviews.undecided, refusal)).require_decisions()
+    refusal = ledger_refusal(source, reviews, recipe, config) if has_open_points else None
     request = ledger_request(source, reviews, recipe, config, epsilon)
     reviews = within_edition(reviews, config)
     _check_and_warn(reviews, recipe, config, epsilon)
+    if refusal:  # The ledger would refuse before the open points came up, so tell them together.
+        replace(reviews, undecided=(*reviews.undecided, refusal)).require_decisions()
     prepare = partial(_prepare, reviews, recipe, config, workers, tokens)
     outcome = publish(ledger, request, out=out, prepare=prepare)
     label = _report(outcome, config)
