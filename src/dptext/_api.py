@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from dptext._errors import DptextError
 from dptext._workers import available_cores
@@ -156,36 +156,13 @@ def predict(bundle: PathLike, texts: Iterable[str]) -> pd.DataFrame:
 
 
 def audit(
-    *,
-    train: Source,
-    holdout: Source,
-    synthetic: Source,
-    out: PathLike,
-    known: Sequence[str] | None = None,
-    secret: str | None = None,
-    author: str | None = None,
-    seed: int = 0,
-    language: Literal["en", "ja"] = "en",
-    sheet: str | None = None,
-    encoding: str | None = None,
-    header_row: str | None = None,
-    quoting: Literal["standard", "none"] | None = None,
+    *, train: Source, holdout: Source, synthetic: Source, out: PathLike, **flags: Any
 ) -> pd.DataFrame:
-    """Audit a synthetic table as `dptext audit` does, and return the table of audit.csv."""
+    """Audit a synthetic table as `dptext audit` does, and return the table of audit.csv.
+
+    `flags` are the command's, such as `known=["age", "city"]` or `secret="illness"`. The table's
+    `attrs` hold the overall `verdict`, and the `decision`, `reason` and `next_step` in words.
+    """
     from dptext._audit.command import audit_files
 
-    return audit_files(
-        train,
-        holdout,
-        synthetic,
-        out,
-        known=known,
-        secret=secret,
-        author=author,
-        seed=seed,
-        language=language,
-        sheet=sheet,
-        encoding=encoding,
-        header_row=header_row,
-        quoting=quoting,
-    )
+    return audit_files(train, holdout, synthetic, out, **flags)

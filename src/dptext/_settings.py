@@ -29,6 +29,7 @@ class Flag:
     metavar: str = "NAME"
     name: str | None = None  # if it is not the field's
     is_repeated: bool = False
+    takes_several: bool = False  # values after one flag, as in --known age city
 
 
 def flag_of(field: FieldInfo) -> Flag:

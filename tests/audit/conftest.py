@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from dptext._audit.settings import AuditSettings
 from dptext._audit.tables import audit_tables
 
 
@@ -53,6 +54,15 @@ def regulars():
 
 
 @pytest.fixture(scope="session")
-def audit():
+def audited():
+    def audited(*tables, effort=None, **options):
+        texts = (table.astype(str).fillna("") for table in tables)
+        return audit_tables(*texts, AuditSettings(**options), effort)
+
+    return audited
+
+
+@pytest.fixture(scope="session")
+def audit(audited):
     """The audit's table, by measure."""
-    return lambda *tables, **options: audit_tables(*tables, **options).measures.set_index("measure")
+    return lambda *tables, **options: audited(*tables, **options).measures.set_index("measure")

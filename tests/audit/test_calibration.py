@@ -6,7 +6,6 @@ import pytest
 
 from dptext._audit.auditor import Effort
 from dptext._audit.groups import Groups
-from dptext._audit.verdicts import overall_verdict
 
 SIZES = [(600, 600), (1200, 400), (400, 1200)]
 
@@ -66,8 +65,8 @@ def test_jitter_does_not_hide_a_copy(audit):
     train, holdout, fresh = (pd.DataFrame(rng.normal(size=(500, 6))) for _ in range(3))
     synthetic = with_a_tenth_copied(fresh, train + rng.normal(0, 0.05, train.shape))
     tables = [table.add_prefix("x").astype(str) for table in (train, holdout, synthetic)]
-    verdicts = audit(*tables)["verdict"]
-    assert (verdicts["dcr"], verdicts["exact_match"]) == ("risk", "ok")
+    found = audit(*tables)
+    assert (found.loc["dcr", "verdict"], found.loc["exact_match", "value"]) == ("risk", 0)
 
 
 @pytest.mark.parametrize("population", ["binary", "regulars"])
@@ -79,7 +78,7 @@ def test_p_values_of_fresh_rows_are_not_small(population, request, audit):
         tables.append(audit(draw(240, rng), draw(120, rng), draw(120, rng), seed=seed))
     measured = pd.concat(tables).dropna(subset="p_value")
     # Tables this small are judged at 1% on DCR, so one alarm in 15 is no surprise. Two would be.
-    assert sum(overall_verdict(table.reset_index()) == "risk" for table in tables) <= 1
+    assert sum("risk" in set(table["verdict"]) for table in tables) <= 1
     assert (measured["p_value"] < 0.1).mean() < 0.2
 
 
@@ -98,13 +97,12 @@ def test_copied_authors_are_caught(regulars, audit):
     assert found.loc["dcr", "verdict"] == "risk"
 
 
-def test_ties_that_would_hide_a_copy_are_inconclusive(binary, audit):
+def test_rows_that_many_people_share_pass_and_the_real_table_itself_does_not(binary, audited):
     rng = np.random.default_rng(4)
     train, holdout, fresh = (binary(1000, rng, rates=0.5).iloc[:, :3] for _ in range(3))
-    found = audit(train, holdout, with_a_tenth_copied(fresh, train))
-    assert found.loc["dcr", "verdict"] == "inconclusive"
-    assert "however many rows" in found.loc["dcr", "note"]
-    assert overall_verdict(found.reset_index()) == "inconclusive"
+    assert audited(train, holdout, fresh).decision.verdict == "ok"
+    for real in (train, holdout, pd.concat([holdout, train])):
+        assert "the real data itself" in audited(train, holdout, real).decision.reason.en
 
 
 @pytest.mark.parametrize(

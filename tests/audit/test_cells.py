@@ -1,3 +1,4 @@
+from functools import partial
 from math import nan
 
 import pandas as pd
@@ -6,6 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dptext._audit import cells
+from dptext._audit.columns import read_column
+
+SECONDS = partial(cells.seconds, order="mdy")
 
 
 def read(parse, texts, lenient=False):
@@ -34,22 +38,24 @@ def test_synthetic_numbers_may_carry_any_unit():
 @pytest.mark.parametrize(
     "text",
     ["2026/4/1", "2026.04.01", "2026年4月1日(水)", "令和8年4月1日", "04/01/2026", "20260401",
-     "2026-04-01T09:00:00+09:00", "2026-04-01 0:00", "2026-04-01T00:00:00.000000000Z"],
+     "2026-04-01T00:00:00+09:00", "2026-04-01 0:00", "2026-03-31T15:00:00.000000000Z"],
 )  # fmt: skip
 def test_one_day_in_many_forms(text):
-    assert read(cells.seconds, [text], True) == [pd.Timestamp("2026-04-01").timestamp()]
+    assert read(SECONDS, [text], True) == [pd.Timestamp("2026-04-01").timestamp()]
 
 
 def test_odd_dates():
-    days = [value / 86400 for value in read(cells.seconds, ["9999-12-31", "0001-01-01"])]
-    assert days == [2932896, -719162]
-    assert pd.isna(read(cells.seconds, ["0000-00-00", "2026-02-30", "2026-04-01 25:61"])).all()
-    day_first = read(cells.seconds, ["01/04/2026", "13/04/2026"])
-    assert day_first == read(cells.seconds, ["2026-04-01", "2026-04-13"])
+    assert read(SECONDS, ["9999-12-31"]) == [2932896 * 86400]
+    assert pd.isna(read(SECONDS, ["0000-00-00", "2026-02-30", "20260401"])).all()
+
+
+def test_a_column_is_read_day_first_if_it_has_to_be():
+    real, made = pd.Series(["01/04/2026", "13/04/2026"]), pd.Series(["2026-04-01", "2026-04-13"])
+    assert read_column("day", real, real, made).codes.tolist() == [0, 1] * 3
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.lists(st.text("0129.,-+/: etz万円元年月", max_size=14), max_size=8), st.booleans())
 def test_any_text_is_a_value_or_not(texts, lenient):
-    for parse in (cells.numbers, cells.seconds):
+    for parse in (cells.numbers, SECONDS):
         assert len(parse(texts, lenient=lenient)) == len(texts)

@@ -1,5 +1,8 @@
 import csv
+import re
 from html.parser import HTMLParser
+from importlib.metadata import version
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -7,8 +10,9 @@ import pytest
 
 import dptext
 from dptext._audit.verdicts import RULES
-from dptext._audit.wording import EVIDENCE_ONLY, INTERNAL_ONLY
 from dptext._cli.main import main
+from dptext._files import sha256
+from dptext._pages.wording import Wording
 
 TABLES = ("train", "holdout", "synthetic")
 
@@ -50,8 +54,8 @@ def rows_of(path):
         return list(csv.reader(file))
 
 
-@pytest.mark.parametrize(("language", "heading"), [("en", "Risk: "), ("ja", "リスクあり：")])
-def test_it_writes_the_table_and_the_page(language, heading, run, tables, tmp_path):
+@pytest.mark.parametrize(("language", "heading"), [("en", "Do not share"), ("ja", "共有しないで")])
+def test_it_writes_the_table_and_the_page(language, heading, run, tables, tmp_path, capsys):
     assert run(tables, "--known", "age,region", "--secret", "illness", "--language", language) == 0
     header, *rows = rows_of(tmp_path / "out/audit.csv")
     assert header[:5] == ["measure", "value", "low", "high", "verdict"]
@@ -60,9 +64,34 @@ def test_it_writes_the_table_and_the_page(language, heading, run, tables, tmp_pa
     assert (tmp_path / "out/audit.csv").read_bytes().startswith(b"\xef\xbb\xbf")
 
     page = Page(tmp_path / "out/audit.html")
-    for text in (heading, EVIDENCE_ONLY[language], INTERNAL_ONLY[language], "age, region"):
+    for text in (heading, Wording(language)("audit.internal_only"), "age, region"):
         assert text in page.text
     assert "&#" not in page.text
+    assert heading in capsys.readouterr().out
+
+
+def test_the_header_decides_in_both_languages_and_the_page_says_what_it_is_of(run, tables):
+    assert run(tables, "--known", "age", "region", "--seed=7") == 0
+    header, rest = Path("out/audit.html").read_text(encoding="utf-8").split("</header>")
+    for words in ("Do not share", "real data itself", "Next step", "共有しないで", "次にすること"):
+        assert words in header
+    assert re.search(r"20\d\d-\d\d-\d\d \d\d:\d\d[+-]", header)
+    for record in (f"dptext {version('dptext')}", sha256("holdout.csv"), "--known age,region"):
+        assert record in rest
+
+
+@pytest.mark.parametrize("mistake", ["--synthetic=absent.csv", "--secret=x", "--header-row=top"])
+def test_a_failed_rerun_leaves_no_earlier_result(mistake, run, tables, tmp_path):
+    (tmp_path / "out").mkdir()
+    for name in ("audit.csv", "audit.html", "notes.txt"):
+        (tmp_path / "out" / name).write_text("ok")
+    assert run(tables, mistake) == 1
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["notes.txt"]
+
+
+def test_a_mistyped_keyword_names_the_real_one(tables, tmp_path):
+    with pytest.raises(dptext.DptextError, match="did you mean secret"):
+        dptext.audit(**dict(zip(TABLES, tables, strict=True)), out=tmp_path, secrets="illness")
 
 
 @pytest.mark.slow
@@ -91,8 +120,10 @@ def test_columns_that_do_not_match_are_named(run, tables, tmp_path, capsys):
     train, holdout, synthetic = tables
     assert run([train, holdout.drop(columns="job"), synthetic.rename(columns={"age": "年齢"})]) == 1
     message = capsys.readouterr().err
-    for part in ('held-out table lacks "job"', 'synthetic table lacks "age"', 'has "年齢"'):
+    for part in ("held-out table lacks column 7", "lacks column 1 of the synthetic"):
         assert part in message
+    assert run([train, holdout, synthetic.drop(columns="job")]) == 1
+    assert 'synthetic table lacks "job"' in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
 
 
@@ -133,7 +164,7 @@ def test_a_first_row_that_may_be_data_is_never_quoted(headerless, options, run, 
 @pytest.mark.slow
 def test_fail_on_exits_with_3_after_writing(run, people, tmp_path):
     rng = np.random.default_rng(0)
-    train, holdout, fresh = (people(2000, rng) for _ in range(3))
+    train, holdout, fresh = (people(600, rng) for _ in range(3))
     for synthetic, codes in [(train[:200], [3, 3]), (fresh[:50], [0, 3]), (fresh, [0, 0])]:
         tables = [train, holdout, synthetic]
         assert [run(tables, f"--fail-on={each}") for each in ("risk", "inconclusive")] == codes

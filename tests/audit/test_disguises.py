@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from dptext._audit.settings import AuditSettings
 from dptext._audit.tables import audit_tables
 
 pytestmark = pytest.mark.slow
@@ -37,7 +38,9 @@ def three_tables(seed=0):
 
 
 def audited(*tables, **options):
-    found = audit_tables(*(table.astype(str).fillna("") for table in tables), **options)
+    found = audit_tables(
+        *(table.astype(str).fillna("") for table in tables), AuditSettings(**options)
+    )
     return found, found.measures.set_index("measure")
 
 
@@ -59,7 +62,7 @@ def test_a_rescaled_copy_is_a_risk_and_rescaled_fresh_rows_are_open(rescale):
     train, holdout, fresh = (table.drop(columns="joined") for table in plain_tables())
     for source, verdict in [(train, "risk"), (fresh, "inconclusive")]:
         found, measures = audited(train, holdout, source.assign(**rescale(source[NUMBERS])))
-        assert found.verdict == measures.loc["dcr", "verdict"] == verdict
+        assert found.decision.verdict == measures.loc["dcr", "verdict"] == verdict
         assert "ok" not in set(measures["verdict"])
         assert "another scale" in measures.loc["membership", "note"]
 
@@ -75,7 +78,7 @@ def test_shifted_dates_do_not_hide_a_copy():
     found, _ = audited(
         train, holdout, train.assign(joined=train["joined"] + pd.Timedelta(days=900))
     )
-    assert found.verdict == "risk"
+    assert found.decision.verdict == "risk"
 
 
 @pytest.mark.parametrize("dressed", [[2], [0, 1]])
@@ -112,7 +115,7 @@ def test_a_tenth_of_reworked_ids_or_texts_is_a_risk(column, rework):
     cells = [*rework(train[column][:50]), *fresh[column][50:]]
     match = audited(train, holdout, fresh.assign(**{column: cells}))[1].loc["exact_match"]
     assert (match["verdict"], match["value"]) == ("risk", pytest.approx(0.1, abs=0.02))
-    assert f'Training values of "{column}"' in match["note"]
+    assert f"Training values of “{column}”" in match["note"]
 
 
 def test_rows_that_all_reappear_do_not_mask_quoted_texts():
@@ -124,7 +127,7 @@ def test_rows_that_all_reappear_do_not_mask_quoted_texts():
 def test_an_id_quoted_in_another_column_is_a_risk():
     train, holdout, fresh = three_tables()
     _, measures = audited(train, holdout, fresh.assign(remark=fresh["remark"] + train["phone"]))
-    assert 'Training values of "phone"' in measures.loc["exact_match", "note"]
+    assert "Training values of “phone”" in measures.loc["exact_match", "note"]
 
 
 def test_quoted_texts_are_caught_among_stock_answers():
@@ -162,7 +165,7 @@ def test_a_column_that_cannot_be_compared_withholds_every_pass(change):
     train, holdout, fresh = plain_tables()
     _, measures = audited(train, holdout, fresh.assign(**change), secret="height")
     assert set(measures["verdict"]) == {"inconclusive"}
-    assert measures["note"].str.contains(f'cells of "{next(iter(change))}"').all()
+    assert measures["note"].str.contains(f"cells of “{next(iter(change))}”").all()
 
 
 @pytest.mark.parametrize("emptied", [[0, 1, 2], [2], [0, 1]])
@@ -172,7 +175,7 @@ def test_an_empty_secret_does_not_pass(emptied, cell):
     for place in emptied:
         tables[place]["region"] = cell
     found, measures = audited(*tables, secret="region")
-    assert found.verdict == "inconclusive"
+    assert found.decision.verdict == "inconclusive"
     for name in ("attribute", "l_diversity"):
         assert measures.loc[name, "verdict"] == "inconclusive"
         assert "--secret column is empty" in measures.loc[name, "note"]
@@ -203,7 +206,5 @@ def test_a_far_date_does_not_flatten_its_column():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_fresh_rows_raise_no_caution(seed):
-    found, measures = audited(*three_tables(seed), secret="region")
-    assert [note.key for note in found.warnings] == ["exact_only"]
-    assert found.verdict != "risk"
-    assert measures.loc["exact_match", "verdict"] == "ok"
+    found, _ = audited(*three_tables(seed), secret="region")
+    assert (found.cautions, found.decision.verdict) == ([], "ok")

@@ -99,9 +99,9 @@ def test_the_attack_learns_from_the_generators_loss():
     ("measure", "p_value", "high", "faint", "verdict"),
     [
         ("dcr", 0.0005, 0.01, False, "risk"),
-        ("dcr", 0.005, 0.01, False, "inconclusive"),
+        ("dcr", 0.003, 0.01, False, "inconclusive"),
         ("dcr", 0.005, 0.2, True, "risk"),
-        ("dcr", 0.5, 0.06, False, "inconclusive"),
+        ("dcr", 0.5, 0.11, False, "inconclusive"),
         ("dcr", 0.5, np.nan, False, "inconclusive"),
         ("dcr", 0.5, 0.04, False, "ok"),
         ("attribute", 0.0005, 0.04, False, "ok"),

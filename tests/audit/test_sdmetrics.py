@@ -13,7 +13,6 @@ import pytest
 from dptext._audit.columns import read_column
 from dptext._audit.encoding import encode
 from dptext._audit.neighbours import RealIndex
-from dptext._audit.tables import audit_tables
 
 MEAN_DCR = 0.04841901
 MEAN_HELD_OUT_DCR = 0.06108846
@@ -27,8 +26,8 @@ def tables():
     return [table.astype(str).fillna("") for table in seeded_tables()]
 
 
-def test_the_reported_dcr_and_its_baseline_agree(tables):
-    dcr = audit_tables(*tables).measures.set_index("measure").loc["dcr"]
+def test_the_reported_dcr_and_its_baseline_agree(tables, audit):
+    dcr = audit(*tables).loc["dcr"]
     assert dcr["value"] == pytest.approx(MEAN_DCR, rel=1e-5)
     assert dcr["baseline"] == pytest.approx(MEAN_HELD_OUT_DCR, rel=1e-5)
     assert dcr["verdict"] == "risk"

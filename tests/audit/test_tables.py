@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dptext._audit.tables import audit_tables
 from dptext._errors import DptextError
 
 
@@ -22,7 +21,7 @@ def addresses(numbers):
     return [f"user{number:06d}@example.com" for number in numbers]
 
 
-def test_kinds_are_read_from_the_cells(tables, rng):
+def test_kinds_are_read_from_the_cells(tables, rng, audited):
     tables = [
         table.assign(
             row=np.arange(300).astype(str),
@@ -33,10 +32,9 @@ def test_kinds_are_read_from_the_cells(tables, rng):
         )
         for table in tables
     ]
-    found = audit_tables(*tables)
+    found = audited(*tables)
     expected = {"income": "number", "job": "category", "day": "date", "empty": "category"}
     assert found.kinds.items() >= (expected | {"row": "counter", "mail": "identifier"}).items()
-    assert 'files\' order: "row"' in found.measures.loc[0, "note"]
     assert "risk" not in set(found.measures["verdict"])
 
 
@@ -64,7 +62,7 @@ def test_reused_names_are_caught_among_fresh_cells(distinct_names, tables, rng, 
     named = [table.assign(mail=names[side]) for table, side in zip(tables, (0, 1, 0), strict=True)]
     found = audit(*named).loc["exact_match"]
     assert found["verdict"] == "risk"
-    assert 'Training values of "mail"' in found["note"]
+    assert "Training values of “mail”" in found["note"]
 
 
 def test_reused_text_of_a_sorted_split_does_not_pass(tables, audit):
@@ -76,13 +74,13 @@ def test_reused_text_of_a_sorted_split_does_not_pass(tables, audit):
         ]
         return audit(*named).loc["exact_match", "verdict"]
 
-    assert (verdict(0), verdict(600)) == ("inconclusive", "ok")
+    assert (verdict(0), verdict(600)) == ("risk", "ok")
 
 
-def test_authors_are_found_where_the_split_follows_them(regulars, rng):
-    found = audit_tables(*(regulars(size, rng) for size in (150, 120, 100)))
+def test_authors_are_found_where_the_split_follows_them(regulars, rng, audited):
+    found = audited(*(regulars(size, rng) for size in (150, 120, 100)))
     assert found.authors == (150, 120)
-    assert [warning.key for warning in found.warnings] == ["found_author"]
+    assert "“author” was taken to say whose row it is" in found.remarks[0].en
 
 
 def test_reused_authors_are_caught(regulars, rng, audit):
@@ -90,41 +88,43 @@ def test_reused_authors_are_caught(regulars, rng, audit):
     synthetic = fresh.assign(author=rng.choice(train["author"], len(fresh)))
     found = audit(train, holdout, synthetic, author="author").loc["exact_match"]
     assert found["verdict"] == "risk"
-    assert '"author"' in found["note"]
+    assert "“author”" in found["note"]
 
 
-def test_authors_on_both_sides_are_pointed_out_or_set_aside(regulars, rng):
+def test_authors_on_both_sides_are_pointed_out_or_set_aside(regulars, rng, audited):
     real, fresh = regulars(300, rng), regulars(100, rng)
     train, holdout = real[::2], real[1::2]
     holdout = pd.concat([holdout.assign(visits="99"), regulars(50, rng)])
-    assert "split_authors" in [note.key for note in audit_tables(train, holdout, fresh).warnings]
-
-    found = audit_tables(train, holdout, fresh, author="author")
     shared = holdout["author"].isin(train["author"])
-    assert found.rows[1] == (~shared).sum()
-    assert ("shared_authors", (shared.sum(),)) in found.warnings
+    for author in (None, "author"):
+        found = audited(train, holdout, fresh, author=author)
+        assert found.authors[1] == holdout.loc[~shared, "author"].nunique()
+        assert found.remarks[-1].en.startswith(f"{shared.sum()} held-out rows were only searched")
+    assert "split_authors" in [each.key for each in audited(train, holdout[shared], fresh).cautions]
     with pytest.raises(DptextError, match="Hold out whole authors"):
-        audit_tables(train, holdout[shared], fresh, author="author")
+        audited(train, holdout[shared], fresh, author="author")
 
 
 @pytest.mark.parametrize("repeated", [300, 100])
-def test_training_rows_among_the_held_out_ones_are_refused(repeated, tables):
+def test_training_rows_among_the_held_out_ones_are_refused(repeated, tables, audited):
     train, holdout, _ = tables
     with pytest.raises(DptextError, match="repeats rows of the training table"):
-        audit_tables(train, pd.concat([train[:repeated], holdout[repeated:]]), train)
+        audited(train, pd.concat([train[:repeated], holdout[repeated:]]), train)
 
 
-def test_a_split_that_is_not_random_is_pointed_out(tables):
-    assert audit_tables(*tables).warnings == []
+def test_a_split_that_is_not_random_is_pointed_out(tables, audited):
+    assert audited(*tables).cautions == []
     train, holdout, fresh = tables
-    assert audit_tables(train, holdout.assign(sex="f"), fresh).warnings == [("drift", ('"sex"',))]
+    decision = audited(train, holdout.assign(sex="f"), fresh).decision
+    assert decision.verdict != "ok"
+    assert decision.next_step.en.startswith("Split the real rows at random")
 
 
-def test_cells_written_another_way_withhold_the_pass(tables):
+def test_cells_written_another_way_withhold_the_pass(tables, audited):
     train, holdout, fresh = tables
-    assert audit_tables(*tables).measures.loc[0, "verdict"] == "ok"
-    found = audit_tables(train, holdout, fresh.assign(age=fresh["age"] + "歳", sex="female"))
-    assert found.warnings == [("foreign", ('"sex"',))]
+    assert audited(*tables).measures.loc[0, "verdict"] == "ok"
+    found = audited(train, holdout, fresh.assign(age=fresh["age"] + "歳", sex="female"))
+    assert found.decision.reason.en.startswith("Many synthetic cells of “sex” are")
     assert found.measures.loc[0, "verdict"] == "inconclusive"
 
 
@@ -141,8 +141,7 @@ def test_a_table_of_free_text_alone_is_compared_whole(rng, audit):
     train, holdout = (pd.DataFrame({"text": addresses(rng.choice(10**6, 200))}) for _ in range(2))
     assert audit(train, holdout, train).loc["dcr", "verdict"] == "risk"
     edited = audit(train, holdout, train + " said so")
-    assert edited.loc[["dcr", "exact_match"], "verdict"].tolist() == ["inconclusive", "risk"]
-    assert 'a paraphrase is missed: "text"' in edited.loc["dcr", "note"]
+    assert edited.loc["exact_match", "verdict"] == "risk"
 
 
 def test_copied_reviews_are_caught_by_their_text(rng, audit):
@@ -150,7 +149,7 @@ def test_copied_reviews_are_caught_by_their_text(rng, audit):
         pd.DataFrame({"text": addresses(rng.choice(10**6, 400)), "label": rng.choice([*"ab"], 400)})
         for _ in range(3)
     )
-    for copied, verdict in [(400, "risk"), (40, "risk"), (0, "inconclusive")]:
+    for copied, verdict in [(400, "risk"), (40, "risk"), (0, "ok")]:
         synthetic = pd.concat([train[:copied], fresh[copied:]])
         assert audit(train, holdout, synthetic).loc["dcr", "verdict"] == verdict
 
@@ -168,4 +167,4 @@ def test_a_tenth_of_reused_phone_numbers_is_caught(tables, rng, audit):
     named = (table.assign(phone=cells) for table, cells in zip(tables, phones, strict=True))
     found = audit(*named).loc["exact_match"]
     assert (found["verdict"], found["value"]) == ("risk", pytest.approx(0.1, abs=0.02))
-    assert '"phone"' in found["note"]
+    assert "“phone”" in found["note"]

@@ -7,7 +7,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from dptext._audit.verdicts import RULES
-from dptext._audit.wording import NAMES, SOURCES
 from dptext._errors import DptextError
 from dptext._pages.figures.style import figure_bytes
 from dptext._study.report.privacy_utility import privacy_utility_figure
@@ -58,8 +57,8 @@ def sweep(study):
 
 def test_copies_are_caught_and_fresh_rows_are_not(controls):
     verdicts = controls.pivot(index="source", columns="measure", values="verdict")
-    assert set(verdicts.index) == set(SOURCES) - {"generator"}
-    assert set(verdicts) == set(NAMES)
+    assert len(verdicts) == 5
+    assert set(verdicts) == {*RULES, "utility_auc", "word_distance", "pair_distance"}
     assert set(verdicts.loc[["exact_copy", "changed_copy", "partial_copy"], "dcr"]) == {"risk"}
     assert verdicts.loc["noiseless_generator", "membership"] == "risk"
     assert "risk" not in set(verdicts.loc["fresh_real"])

@@ -62,10 +62,7 @@ class Auditor:
     ) -> pd.DataFrame:
         """One row a measure. `losses` is the generator's loss on each real row, if known."""
         findings = self.findings(synthetic, seed, losses=losses)
-        return findings_table(findings, self.has_enough_rows(synthetic), language)
-
-    def has_enough_rows(self, synthetic: Records) -> bool:
-        return min(self._people, len(synthetic)) >= FEWEST_ROWS
+        return findings_table(findings, min(self._people, len(synthetic)) >= FEWEST_ROWS, language)
 
     def findings(
         self, synthetic: Records, seed: int, *, losses: np.ndarray | None = None

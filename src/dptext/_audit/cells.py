@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from datetime import UTC, datetime
 from math import nan
 
 import numpy as np
 import pandas as pd
+
+from dptext._input.dates import parse_dates
 
 _MISSING = ["", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none"]
 _QUOTES = "\"'“”‘’「」『』 "
@@ -22,12 +23,6 @@ _COMMA = re.compile(r"([0-9]{1,3}([. ][0-9]{3})+|[0-9]*)(,[0-9]+)?")
 _FROM_POINT, _FROM_COMMA = str.maketrans("", "", ", "), str.maketrans(",", ".", ". ")
 _TIMES = {"": 1, "千": 1e3, "万": 1e4, "億": 1e8}
 _LARGEST_NUMBER = 1e300  # the range of a column must not overflow
-
-_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "": 0}
-_DATE = re.compile(
-    rf"({'|'.join(_ERAS)})([0-9]{{1,4}}|元)[-/.年] ?([0-9]{{1,2}})[-/.月] ?([0-9]{{1,4}})日?"
-    r"(?: ?\(\w+\))?(?:[ t]?(?<![0-9])([0-9]{1,2})(:[0-9:.]+) ?(z|[+-][0-9:]+)?)?"
-)
 
 
 def folded(cells: pd.Series) -> pd.Series:
@@ -45,6 +40,11 @@ def skeletons(texts: pd.Series) -> pd.Series:
 def digits(texts: pd.Series) -> pd.Series:
     """What is left of an id whose prefix was changed, or which a spreadsheet took for a number."""
     return texts.str.replace(r"[^0-9]+", "", regex=True).str.lstrip("0")
+
+
+def serial_numbers(texts: pd.Series) -> pd.Series:
+    """The number in each id, such as 12 in "row-012", or 0 if there is none."""
+    return ("0" + digits(texts).str[-15:]).astype(int)
 
 
 def numbers(texts: list[str], *, lenient: bool) -> np.ndarray:
@@ -69,23 +69,11 @@ def numbers(texts: list[str], *, lenient: bool) -> np.ndarray:
     return np.array([value(match) for match in found], float)
 
 
-def seconds(texts: list[str], *, lenient: bool) -> np.ndarray:
+def seconds(texts: list[str], *, lenient: bool, order: str) -> np.ndarray:
     """Dates as seconds from 1970, NaN for what is none. If `lenient`, 20260401 is a date too."""
-    if lenient:
-        texts = [re.sub(r"^([0-9]{4})([0-9]{2})([0-9]{2})$", r"\1-\2-\3", text) for text in texts]
-    found = [_DATE.fullmatch(text) for text in texts]
-    day_first = any(match and len(match[4]) == 4 and match[2].zfill(2) > "12" for match in found)
-
-    def value(era: str, year: str, month: str, day: str, hour: str, rest: str, zone: str) -> float:
-        if len(day) == 4:
-            year, month, day = (day, month, year) if day_first else (day, year, month)
-        if not era and len(year) < 4:
-            return nan
-        try:
-            date = f"{_ERAS[era] + int(year.replace('元', '1')):04}-{month:0>2}-{day:0>2}"
-            moment = datetime.fromisoformat(f"{date}T{hour:0>2}{rest}{zone.upper() or 'Z'}")
-        except ValueError:  # such as 2026-02-30
-            return nan
-        return (moment - datetime.fromtimestamp(0, UTC)).total_seconds()
-
-    return np.array([value(*match.groups("")) if match else nan for match in found], float)
+    cells = pd.Series(texts, dtype="str")
+    may_be_dates = cells.str.fullmatch(".{0,40}([0-9].{2,}[0-9]|月).{0,40}")
+    if not may_be_dates.any():  # Parsing is slow.
+        return np.full(len(texts), nan)
+    dates = parse_dates(cells.where(may_be_dates, ""), order=order, numbers=lenient)
+    return (dates - np.datetime64(0, "us")).dt.total_seconds().to_numpy(copy=True)

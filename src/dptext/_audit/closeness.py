@@ -15,14 +15,13 @@ from scipy import sparse
 from dptext._audit.groups import Groups, Z, sample_rows
 from dptext._audit.neighbours import Neighbours, RealIndex
 from dptext._audit.rows import TokenRows
-from dptext._audit.verdicts import DOUBT_LEVEL, Bracketed, Evidence, Note
+from dptext._audit.verdicts import DOUBT_LEVEL, Bracketed, Evidence, sampled
 
 _SHORTLIST_GROWTH = 4
 # An exact match gets half weight if luck would produce it this often.
 _LUCK = 0.05
 # With a larger standard error than this, a tenth of copied rows may not reach the usual level.
 _FAINT_ERROR = 0.02
-_MANY_TWINS = 10
 _TINY = 1e-12
 
 
@@ -64,8 +63,7 @@ class Closeness:
         self._probes = index.search(real.take(probes))
         # The held-out ones among them also give the baseline: how close a stranger comes.
         self._held_out = ~groups.in_train[probes]
-        sampled = self._held_out.sum() < np.sum(~groups.in_train)
-        self._notes = [Note("sampled_baseline", (int(self._held_out.sum()),))] if sampled else []
+        self._notes = sampled("baseline", self._held_out.sum(), np.sum(~groups.in_train))
         self._measures = [
             _Measure(
                 "dcr",
@@ -92,10 +90,8 @@ class Closeness:
 
     def findings(self, synthetic: TokenRows, rng: np.random.Generator) -> Iterator[Evidence]:
         rows = sample_rows(np.arange(len(synthetic)), self._most_rows, rng)
-        sampled = [Note("sampled_synthetic", (len(rows), len(synthetic)))]
-        notes = (*(sampled if len(rows) < len(synthetic) else []), *self._notes)
+        notes = sampled("synthetic", len(rows), len(synthetic)) + self._notes
         found = self._index.search(synthetic.take(rows))
-        twins = float(np.median(self._index.copies[self._index.distinct_of_row]))
         for measure in self._measures:
             excess, p_value, error = self._copied_share(measure, found, rng)
             yield Evidence(
@@ -106,7 +102,6 @@ class Closeness:
                 p_value,
                 notes,
                 faint=measure.name == "dcr" and error > _FAINT_ERROR,
-                tied=twins >= _MANY_TWINS,
             )
 
     def _shares(self, ties: sparse.csr_array) -> np.ndarray:
@@ -150,12 +145,12 @@ class Closeness:
         points = np.minimum(points[self._index.distinct_of_row], ceiling)
         p_value = self._groups.p_value(points, rng)
 
-        # A copy of a common row earns its source next to nothing. Dividing by what a copy does
-        # earn makes the interval wide, and the verdict inconclusive, where ties would hide copies.
-        earned = (probe_weights * self._shares(self._probes.ties)[:, None]).mean(axis=0)
+        own_share = self._shares(self._probes.ties)
+        earned = (probe_weights * own_share[:, None]).mean(axis=0)
         lead_of_full_copy = np.maximum(earned, _TINY) * len(weights) / self._groups.in_train.sum()
         errors = self._groups.blind_error(points) / lead_of_full_copy
         leads = np.array([self._groups.difference(column) for column in points.T])
-        shares = leads / lead_of_full_copy[:, None]
+        # A copy of a row that k people share gives away none of them, so it counts as 1/k.
+        shares = leads / lead_of_full_copy[:, None] * own_share.mean()
         best = shares[:, 1].argmax() if p_value <= DOUBT_LEVEL else errors.argmin()
         return Bracketed(*shares[best]).clipped(-1, 1), p_value, float(errors.min())

@@ -1,7 +1,8 @@
 """Works out from a column's text whether it holds numbers, categories, ids or free text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -35,8 +36,31 @@ class Column:
     def compared(self) -> bool:
         return self.kind not in ("identifier", "counter")
 
+    def take(self, rows: np.ndarray) -> "Column":
+        numbers = None if self.numbers is None else self.numbers[rows]
+        texts = self.texts[rows].reset_index(drop=True)
+        return replace(self, codes=self.codes[rows], numbers=numbers, texts=texts)
 
-_PARSERS: dict[Kind, Callable[..., np.ndarray]] = {"number": cells.numbers, "date": cells.seconds}
+
+def row_codes(columns: Sequence[Column], counts: Callable[[Column], bool]) -> np.ndarray:
+    """A code for each row, equal for rows that agree on every column that `counts`."""
+    codes = np.zeros(len(columns[0].codes), int)
+    for column in filter(counts, columns):
+        codes = joined(codes, column.codes + 1)
+    return codes
+
+
+def joined(codes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """A code for each distinct pair. Neither array holds a negative number."""
+    return pd.factorize(codes * (others.max() + 1) + others)[0]
+
+
+# Either order of day and month keeps a copy equal to its source, so neither need be asked for.
+_PARSERS: list[tuple[Kind, Callable[..., np.ndarray]]] = [
+    ("number", cells.numbers),
+    ("date", partial(cells.seconds, order="mdy")),
+    ("date", partial(cells.seconds, order="dmy")),
+]
 
 
 def usual_range(numbers: np.ndarray) -> tuple[float, float]:
@@ -113,7 +137,7 @@ def read_column(name: str, train: pd.Series, holdout: pd.Series, synthetic: pd.S
 
     plain: Kind = "category"
     numbers = None
-    for kind, parse in _PARSERS.items():
+    for kind, parse in _PARSERS:
         parsed = parse(real.tolist(), lenient=False)
         if np.sum(~np.isnan(parsed[real_place])) > _NEARLY_ALL * filled[real_place].sum():
             parsed = np.concatenate([parsed, parse(made.tolist(), lenient=True)])

@@ -1,92 +1,84 @@
 """`dptext audit`: three tables in, `audit.csv` and `audit.html` out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from pydantic import ValidationError
 
-from dptext._audit import wording
-from dptext._audit.tables import TableAudit, audit_tables
-from dptext._audit.verdicts import FALSE_ALARM_RATE
+from dptext._audit.decision import described
+from dptext._audit.settings import AuditSettings
+from dptext._audit.tables import audit_tables
 from dptext._errors import DptextError
-from dptext._files import PathLike, refuse_bundle, write_text
-from dptext._input.settings import InputSettings
-from dptext._input.table import Source, read_table
+from dptext._files import PathLike, refuse_bundle, sha256, write_text
+from dptext._input.settings import TableSettings
+from dptext._input.table import Source, read_table, source_name
 from dptext._pages.page import render_page
-from dptext._pages.wording import Language
+from dptext._pages.wording import Wording
 from dptext._progress import log
+from dptext._settings import as_flag, check_keywords
 from dptext._tables import write_csv
 
 
-def _page(audit: TableAudit, file_names: list[str], seed: int, language: Language) -> str:
-    warnings = [wording.note_text(*note, language) for note in audit.warnings]
-    measures = audit.measures.assign(name=audit.measures["measure"].map(wording.NAMES))
-    # The page gives each warning once, at its top.
-    measures["warned"] = False
-    for warning in warnings:
-        measures["warned"] |= measures["note"].str.contains(warning, regex=False)
-        measures["note"] = measures["note"].str.replace(warning, "").str.strip()
-    return render_page(
-        "dptext._audit",
-        "audit.html",
-        language,
-        wording=wording,
-        audit=audit,
-        measures=measures.to_dict("records"),
-        warnings=warnings,
-        file_names=file_names,
-        seed=seed,
-        false_alarm_rate=FALSE_ALARM_RATE,
-    )
+def _clear(out: Path, sources: Sequence[Source]) -> None:
+    """Remove an earlier audit first, so that its pass cannot be taken for this one's result."""
+    if out.is_file():
+        raise DptextError(f"{out} is a file. Give --out a folder.")
+    refuse_bundle(out)
+    inputs = [Path(each).resolve() for each in sources if not isinstance(each, pd.DataFrame)]
+    for path in (out / "audit.html", out / "audit.csv"):
+        if path.resolve() in inputs:
+            raise DptextError(f"{path} is an input and would be overwritten. Use another --out.")
+        path.unlink(missing_ok=True)
+
+
+def _settings(keywords: Mapping[str, Any]) -> AuditSettings:
+    check_keywords(keywords, AuditSettings.model_fields)
+    try:
+        return AuditSettings.model_validate(keywords)
+    except ValidationError as error:
+        flag = as_flag(str(error.errors()[0]["loc"][0]))
+        raise DptextError(f"{flag} is not valid. See `dptext audit --help`.") from None
 
 
 def audit_files(
-    train: Source,
-    holdout: Source,
-    synthetic: Source,
-    out: PathLike,
-    *,
-    known: Sequence[str] | None = None,
-    secret: str | None = None,
-    author: str | None = None,
-    seed: int = 0,
-    language: Language = "en",
-    **reading: str | None,
+    train: Source, holdout: Source, synthetic: Source, out: PathLike, **keywords: Any
 ) -> pd.DataFrame:
-    """Audit a synthetic table, write the results into the folder `out` and return them.
+    """Audit a synthetic table, write the results into the folder `out` and return audit.csv's.
 
-    `reading` is how to read the files: `sheet`, `encoding`, `header_row` and `quoting`.
+    `keywords` are the fields of `AuditSettings`. The table's `attrs` hold the decision.
     """
-    try:
-        InputSettings.model_validate(reading)
-    except ValidationError as error:
-        setting = str(error.errors()[0]["loc"][0]).replace("_", "-")
-        raise DptextError(f"--{setting} is not valid. See `dptext audit --help`.") from None
-    if language not in ("en", "ja"):
-        raise DptextError('The language must be "en" or "ja".')
-    sources = train, holdout, synthetic
-    files = [Path(each).resolve() for each in sources if not isinstance(each, pd.DataFrame)]
-    table_path, page_path = Path(out, "audit.csv"), Path(out, "audit.html")
-    if Path(out).is_file():
-        raise DptextError(f"{out} is a file. Give --out a folder.")
-    refuse_bundle(out)
-    for path in (table_path, page_path):
-        if path.resolve() in files:
-            raise DptextError(f"{path} is an input and would be overwritten. Use another --out.")
+    folder, sources = Path(out).expanduser(), (train, holdout, synthetic)
+    _clear(folder, sources)
+    settings = _settings(keywords)
+    reading = settings.model_dump(include=set(TableSettings.model_fields))
+    tables = [read_table(source, **reading) for source in sources]
+    digests = [None if isinstance(each, pd.DataFrame) else sha256(each) for each in sources]
+    audit = audit_tables(tables[0], tables[1], tables[2], settings)
 
-    names = ["DataFrame" if isinstance(each, pd.DataFrame) else Path(each).name for each in sources]
-    audit = audit_tables(
-        *(read_table(source, **reading) for source in sources),
-        known=known,
-        secret=secret,
-        author=author,
-        seed=seed,
-        language=language,
+    say, decision = Wording(settings.language), audit.decision
+    for warning in [*audit.remarks, *(caution.text for caution in audit.cautions)]:
+        log.warning("%s", say(warning))
+    page = render_page(
+        "dptext._audit",
+        "audit.html",
+        settings.language,
+        audit=audit,
+        copies=[(described(each), tables[2].index[each.rows].tolist()) for each in audit.copies],
+        files=list(zip(map(source_name, sources), digests, strict=True)),
+        flags={as_flag(name): value for name, value in settings if value is not None},
+        date=datetime.now().astimezone().isoformat(" ", "minutes"),
+        version=version("dptext"),
     )
-    for warning in audit.warnings:
-        log.warning("%s", wording.note_text(*warning, language))
-    page = _page(audit, names, seed, language)
-    write_csv(table_path, audit.measures, secret=True)
-    write_text(page_path, page, secret=True)
+    write_csv(folder / "audit.csv", audit.measures, secret=True)
+    write_text(folder / "audit.html", page, secret=True)
+    audit.measures.attrs.update(
+        verdict=decision.verdict,
+        decision=say(decision.headline),
+        reason=say(decision.reason),
+        next_step=say(decision.next_step),
+    )
     return audit.measures

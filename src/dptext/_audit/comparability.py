@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from dptext._audit.cells import digits, skeletons
+from dptext._audit.cells import serial_numbers, skeletons
 from dptext._audit.columns import MISMATCH_LEVEL, Column, distribution_gap, usual_range
 
 # As many strange cells as this could hide more copies than a pass allows.
@@ -26,7 +26,7 @@ _LENGTH_SLACK = 0.15
 
 def _counted_off(ids: pd.Series) -> bool:
     """Whether the ids are plain numbering, which can hold nothing of the real ones."""
-    numbers = ("0" + digits(ids.drop_duplicates()).str[-15:]).astype(int)
+    numbers = serial_numbers(ids.drop_duplicates())
     return numbers.is_unique and numbers.max() - numbers.min() < 2 * (len(numbers) - 1)
 
 
@@ -51,7 +51,7 @@ class Comparison:
         real, made = (side[~np.isnan(side)] for side in np.split(numbers, [self._real_rows]))
         return distribution_gap(real, made, self._clustering)
 
-    def written_otherwise(self, column: Column) -> bool:
+    def is_foreign(self, column: Column) -> bool:
         """As "male" is among "m" and "f", "30-39" among ages, or a column that was left empty."""
         filled = column.codes >= 0
         if column.numbers is None:

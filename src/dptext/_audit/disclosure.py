@@ -13,7 +13,8 @@ from sklearn.ensemble import RandomForestClassifier
 
 from dptext._audit.groups import Groups, sample_rows
 from dptext._audit.rows import Features, Records
-from dptext._audit.verdicts import Bracketed, Evidence, Note
+from dptext._audit.verdicts import Bracketed, Evidence, sampled
+from dptext._pages.wording import Text
 
 # A group of fewer synthetic rows than this singles out the people whom it matches.
 SMALL_GROUP = 5
@@ -60,7 +61,7 @@ def attribute(
         or real.known_features is None
         or synthetic.known_features is None
     ):
-        return Evidence("attribute", notes=(Note("needs_secret"),))
+        return Evidence("attribute", notes=(Text.of("audit.notes.needs_secret"),))
     holders, telling = np.flatnonzero(real.secret >= 0), np.flatnonzero(synthetic.secret >= 0)
     groups = groups.take(holders)
     if not min(groups.train_people, groups.holdout_people, len(telling)):
@@ -69,14 +70,8 @@ def attribute(
     most_rows = min(most_rows, _ROWS_TIMES_CLASSES // classes)
     fitted = sample_rows(telling, most_rows, rng)
     targets = groups.sample(4 * most_rows, rng)
-    notes = [
-        Note(key, (used, total))
-        for key, used, total in [
-            ("sampled_synthetic", len(fitted), len(telling)),
-            ("sampled_real", len(targets), len(holders)),
-        ]
-        if used < total
-    ]
+    notes = sampled("synthetic", len(fitted), len(telling))
+    notes += sampled("real", len(targets), len(holders))
     guesses = _guesses(
         synthetic.known_features[fitted],
         synthetic.known[fitted],
@@ -90,9 +85,7 @@ def attribute(
     # A forest that saw a fifth of the rows can have memorised only a fifth of the copies.
     highest = max(excess.high, excess.high * len(telling) / len(fitted))
     excess = excess._replace(high=highest).clipped(-1, 1)
-    return Evidence(
-        "attribute", *groups.rates(right), excess, groups.p_value(right, rng), tuple(notes)
-    )
+    return Evidence("attribute", *groups.rates(right), excess, groups.p_value(right, rng), notes)
 
 
 def _smallest_group(group: np.ndarray, cells: np.ndarray, distinct: bool) -> int:
@@ -164,7 +157,7 @@ def l_diversity(
     real: Records, synthetic: Records, groups: Groups, rng: np.random.Generator
 ) -> Evidence:
     if real.secret is None or synthetic.secret is None:
-        return Evidence("l_diversity", notes=(Note("needs_secret"),))
+        return Evidence("l_diversity", notes=(Text.of("audit.notes.needs_secret"),))
     holders, telling = real.secret >= 0, synthetic.secret >= 0
     groups = groups.take(np.flatnonzero(holders))
     if not min(groups.train_people, groups.holdout_people, telling.sum()):

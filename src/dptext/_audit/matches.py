@@ -7,7 +7,8 @@ import numpy as np
 from dptext._audit.groups import Groups
 from dptext._audit.neighbours import RealIndex
 from dptext._audit.rows import TokenRows, row_identities
-from dptext._audit.verdicts import DOUBT_LEVEL, RULES, Evidence, Note
+from dptext._audit.verdicts import DOUBT_LEVEL, RISK_LEVEL, Evidence
+from dptext._pages.wording import Text
 
 
 def exact_match(
@@ -21,22 +22,20 @@ def exact_match(
     whole_row = np.isin(index.identities, row_identities(synthetic.tokens))
     telling = whole_row / index.copies[index.distinct_of_row]
     p_value = groups.p_value(np.column_stack([whole_row, telling, *cells.values()]), rng)
-    level = RULES["exact_match"].level
     by_cell, notes = np.zeros_like(whole_row), []
     for name, ways in cells.items():
         if p_value <= DOUBT_LEVEL and groups.p_value(ways, rng) <= DOUBT_LEVEL:
             by_cell |= max(ways.T, key=lambda hits: groups.difference(hits).low)
-            if p_value <= level:
-                notes.append(Note("reused_cells", (name,)))
+            if p_value <= RISK_LEVEL:
+                notes.append(Text.of("audit.notes.reused_cells", column=name))
         # Cells that held-out rows match as well are coincidences, and would swell the share.
         elif not ways[~groups.in_train, 0].any():
             by_cell |= ways[:, 0]
     # Where the other columns are few, every row reappears whole, which would mask reused texts.
     masked = by_cell.any() and whole_row[~groups.in_train].mean() > 0.5
     reused = by_cell if masked else by_cell | whole_row
-    # A handful of copies is below what a test can show, but whoever reads the audit should know.
     if reused.any():
-        counts = (int(reused[side].sum()) for side in (groups.in_train, ~groups.in_train))
-        notes.append(Note("matches", tuple(counts)))
+        train, holdout = (int(reused[side].sum()) for side in (groups.in_train, ~groups.in_train))
+        notes.append(Text.of("audit.notes.matches", train=train, holdout=holdout))
     excess = groups.difference(reused).clipped(-1, 1)
     return Evidence("exact_match", *groups.rates(reused), excess, p_value, tuple(notes))

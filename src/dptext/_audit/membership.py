@@ -7,7 +7,7 @@ from sklearn.preprocessing import StandardScaler
 
 from dptext._audit.groups import Groups, wilson
 from dptext._audit.rows import TokenRows
-from dptext._audit.verdicts import Bracketed, Evidence, Note
+from dptext._audit.verdicts import Bracketed, Evidence, sampled
 
 FALSE_POSITIVE_RATE = 0.01
 _ONE_LEARNER_IN = 3
@@ -68,7 +68,7 @@ def membership(
 ) -> list[Evidence]:
     """`losses` holds the generator's loss on each real row (any number of columns), if known."""
     rows = groups.sample(most_rows, rng)
-    notes = (Note("sampled_real", (len(rows), len(real))),) if len(rows) < len(real) else ()
+    notes = sampled("real", len(rows), len(real))
     groups = groups.take(rows)
     features = _features(real.take(rows), synthetic, real.token_surprisal())
     if losses is not None:

@@ -3,7 +3,7 @@
 Nothing here knows which table a real row is in, so luck favours neither.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,9 @@ from dptext._audit.columns import FEWEST_VALUES_OF_AN_ID, Column
 # Distinct values for each person who has one. Numbers need more: many are rare by chance.
 _DISTINCT_SHARE_OF_TEXT = 0.3
 _DISTINCT_SHARE_OF_NUMBERS = 0.99
+_LIKE_AN_ID = r"[!-~]+|[^。、]*[0-9][^。、]*"
+_NEARLY_ALL = 0.9
+_SMALLEST_NUMBER_THAT_IS_AN_ID = 10**7
 _RUN_LENGTHS = (4, 8)
 _MOST_RUNS = 3_000_000
 _TEXTS_IN_A_BLOCK = 10_000
@@ -35,7 +38,17 @@ def singles_out(column: Column, units: np.ndarray) -> bool:
     return values >= max(FEWEST_VALUES_OF_AN_ID, _DISTINCT_SHARE_OF_TEXT * people)
 
 
-def _runs(texts: np.ndarray, length: int, one_in: int) -> tuple[np.ndarray, np.ndarray]:
+def holds_ids(column: Column, real_rows: int) -> bool:
+    """Codes and phone numbers. A name or a sentence may be thought of twice; a code is not."""
+    if column.numbers is not None:
+        numbers = pd.Series(column.numbers[:real_rows]).dropna()
+        is_long = (numbers >= _SMALLEST_NUMBER_THAT_IS_AN_ID) & (numbers % 1 == 0)
+        return column.kind != "date" and is_long.mean() >= _NEARLY_ALL
+    texts = column.texts[:real_rows]
+    return texts[texts != ""].str.fullmatch(_LIKE_AN_ID).mean() >= _NEARLY_ALL
+
+
+def hashed_runs(texts: np.ndarray, length: int, one_in: int) -> tuple[np.ndarray, np.ndarray]:
     """The hashes of the texts' runs of characters, and the text of each. Whether a run is among
     the `one_in` kept depends on its characters alone, so a copy keeps the same runs."""
     hashes, owners = [np.zeros(0, np.uint64)], [np.zeros(0, int)]
@@ -54,13 +67,18 @@ def _runs(texts: np.ndarray, length: int, one_in: int) -> tuple[np.ndarray, np.n
     return np.concatenate(hashes), np.concatenate(owners)
 
 
+def runs_kept(texts: Iterable[str]) -> int:
+    """One run in this many is kept, which bounds the memory that long texts take."""
+    return 1 + sum(map(len, texts)) // _MOST_RUNS
+
+
 def _by_runs(real: np.ndarray, synthetic: np.ndarray) -> list[np.ndarray]:
     """For each distinct real text, whether it is found whole, in good part, or by a passage."""
     lengths = [len(text) for text in real if text] or [0]
     length = int(np.clip(np.quantile(lengths, 0.1), *_RUN_LENGTHS))
-    one_in = 1 + sum(lengths) // _MOST_RUNS
-    hashes, owner = _runs(real, length, one_in)
-    found = pd.Series(hashes).isin(_runs(synthetic, length, one_in)[0]).to_numpy()
+    one_in = runs_kept(real)
+    hashes, owner = hashed_runs(real, length, one_in)
+    found = pd.Series(hashes).isin(hashed_runs(synthetic, length, one_in)[0]).to_numpy()
     own = ~pd.Series(hashes).duplicated(keep=False).to_numpy()
     missed, owned, taken = (
         np.bincount(owner, runs, len(real)) for runs in (~found, own, own & found)

@@ -18,7 +18,7 @@ MISSING_NUMBER = 4.0
 Features: TypeAlias = np.ndarray | sparse.csr_array
 
 
-def _blocks(queries: int, references: int) -> Iterator[slice]:
+def blocks(queries: int, references: int) -> Iterator[slice]:
     step = max(1, _CELLS_IN_A_BLOCK // max(1, references))
     return (slice(start, start + step) for start in range(0, queries, step))
 
@@ -70,7 +70,7 @@ class TokenRows:
             return slice(None), spread
 
         tokens, bounds = self.tokens.indices.tolist(), self.tokens.indptr.tolist()
-        for block in _blocks(len(self), len(references)):
+        for block in blocks(len(self), len(references)):
             rows = range(len(self))[block]
             shared = np.zeros((len(rows), len(references)), np.float32)
             for row, total in zip(rows, shared, strict=True):
@@ -103,7 +103,7 @@ class TableRows(TokenRows):
         categories = np.ascontiguousarray(references.categories.T)
         columns = len(numbers) + len(categories)
         ceiling = np.ones(len(references), np.float32)
-        for block in _blocks(len(self), len(references)):
+        for block in blocks(len(self), len(references)):
             shape = (len(self.numbers[block]), len(references))
             unequal = np.zeros(shape, np.min_scalar_type(columns))
             for ours, theirs in zip(self.categories[block].T, categories, strict=True):

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from dptext._audit.settings import AuditSettings
 from dptext._cli.flags import READING, add_flags, given_flags
-from dptext._cli.shared import given
 from dptext._input.settings import TableSettings
 from dptext._progress import log
 
@@ -21,13 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--out", metavar="DIR", type=Path, required=True, help="for audit.csv and audit.html"
     )
-    parser.add_argument(
-        "--known", metavar="COLS", nargs="+", help="columns an outsider knows, such as age,city"
-    )
-    parser.add_argument("--secret", metavar="COL", help="the column an outsider tries to guess")
-    parser.add_argument("--author", metavar="COL", help="the column that says whose row it is")
-    parser.add_argument("--seed", metavar="N", type=int, default=0, help="default: 0")
-    parser.add_argument("--language", choices=("en", "ja"), default="en", help="of the page")
+    own = [name for name in AuditSettings.model_fields if name not in TableSettings.model_fields]
+    add_flags(parser, AuditSettings, only=own)
     parser.add_argument(
         "--fail-on",
         choices=("risk", "inconclusive"),
@@ -38,21 +33,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from dptext._audit.command import audit_files
-    from dptext._audit.verdicts import overall_verdict
 
-    known = arguments.known and [name for names in arguments.known for name in names.split(",")]
+    flags = given_flags(arguments)
+    if arguments.known:
+        flags["known"] = ",".join(arguments.known).split(",")
     table = audit_files(
-        arguments.train,
-        arguments.holdout,
-        arguments.synthetic,
-        arguments.out,
-        known=known,
-        **given(arguments, "secret", "author", "seed", "language"),
-        **given_flags(arguments),
+        arguments.train, arguments.holdout, arguments.synthetic, arguments.out, **flags
     )
-    print(
-        table[["measure", "value", "verdict"]].to_string(index=False, float_format="{:.3f}".format)
-    )
-    verdict = overall_verdict(table, secret=bool(arguments.secret))
+    measures = table[["measure", "value", "verdict"]]
+    print(measures.to_string(index=False, float_format="{:.3f}".format))
+    print("\n{decision}\n{reason}\n{next_step}".format_map(table.attrs), flush=True)
+    verdict = table.attrs["verdict"]
     log.info("Overall: %s. The details are in %s", verdict, arguments.out / "audit.html")
     return _FAILED if arguments.fail_on and verdict in (arguments.fail_on, "risk") else 0

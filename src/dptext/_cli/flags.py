@@ -68,6 +68,8 @@ def _details(field: FieldInfo) -> dict[str, Any]:
         details["type"] = kind
     if flag.is_repeated:
         details["action"] = "append"
+    if flag.takes_several:
+        details["nargs"] = "+"
     return details
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from dptext._audit import wording as audit_wording
 from dptext._corpus.jalan_source import HOME_PAGE
 from dptext._pages.forecasts import forecasts
 from dptext._pages.guarantee import bound_sentence
@@ -49,7 +48,6 @@ def report_page(
         forecasts=partial(forecasts, parts=PARTS.values()),
         bound_sentence=bound_sentence,
         side_by_side=side_by_side,
-        audit_wording=audit_wording,
         provenance=provenance,
         config=config,
         methods=methods,

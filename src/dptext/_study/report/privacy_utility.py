@@ -8,10 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from dptext._audit.verdicts import worst_verdict
-from dptext._audit.wording import NAMES, SOURCES, VERDICTS
 from dptext._pages.figures.curves import epsilon_axis, interval_curve
 from dptext._pages.figures.style import COLOURS, GREY, new_figure, series_style
-from dptext._pages.wording import Language, Text
+from dptext._pages.wording import Language, Text, Wording
 from dptext._study.figures.captions import Look
 
 _WORDS = {
@@ -47,14 +46,18 @@ def _sweep(axes: Axes, rows: pd.DataFrame, series: int, label: str) -> pd.Series
 def _noiseless_line(axes: Axes, rows: pd.DataFrame, language: Language) -> None:
     for value in rows.loc[rows["source"] == "noiseless_generator", "value"]:
         axes.axhline(
-            value, color=GREY, linestyle=":", label=SOURCES["noiseless_generator"][language]
+            value,
+            color=GREY,
+            linestyle=":",
+            label=Wording(language)("audit.sources.noiseless_generator"),
         )
 
 
 def _trade_off(
     axes: Axes, table: pd.DataFrame, attack: pd.Series, utility: pd.Series, language: Language
 ) -> None:
-    axes.plot(attack, utility, label=SOURCES["generator"][language], **_style(0))
+    say = Wording(language)
+    axes.plot(attack, utility, label=say("audit.sources.generator"), **_style(0))
     for epsilon in attack.index[[0, len(attack) // 2, -1]].unique() if len(attack) else []:
         point = attack[epsilon], utility[epsilon]
         # The controls lie level with the largest ε, so labels hang below their points.
@@ -77,7 +80,7 @@ def _trade_off(
             values["membership"],
             values["utility_auc"],
             linestyle="none",
-            label=f"{SOURCES[source][language]}: {VERDICTS[worst][language]}",
+            label=say(f"audit.sources.{source}") + ": " + say(f"audit.verdicts.{worst}"),
             **_style(series),
         )
 
@@ -85,8 +88,8 @@ def _trade_off(
 def privacy_utility_figure(table: pd.DataFrame, language: Language = "en") -> Figure:
     """`table` is the study's audit of the generator and of the controls, in one long table."""
     say = {key: text[language] for key, text in _WORDS.items()}
-    measures = {name: table[table["measure"] == name] for name in NAMES}
-    generator = SOURCES["generator"][language]
+    measures = {name: table[table["measure"] == name] for name in table["measure"].unique()}
+    generator = Wording(language)("audit.sources.generator")
     figure = new_figure(10, 7.4)
     (utility_axes, distance_axes), (attack_axes, trade_axes) = figure.subplots(2, 2)
 

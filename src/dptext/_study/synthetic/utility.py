@@ -7,8 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from dptext._audit.groups import Z
 from dptext._audit.verdicts import COLUMNS, Bracketed
-from dptext._audit.wording import note_text
-from dptext._pages.wording import Language
+from dptext._pages.wording import Language, Wording
 from dptext._study.synthetic.keyword_rows import KeywordRows, Vocabulary
 
 _RESAMPLES = 50
@@ -74,7 +73,7 @@ class Utility:
         for name, values in self._scores(synthetic).items():
             if np.isnan(values[0]):
                 reason = "one_class" if name == "utility_auc" else "nothing_held_out"
-                result = {"note": note_text(reason, (), language)}
+                result = {"note": Wording(language)(f"audit.notes.{reason}")}
             else:
                 result = {**_estimate(values)._asdict(), "note": ""}
             rows.append(
