@@ -167,7 +167,8 @@ def _read(layout: _Layout, hints: Hints, *, check_quotes: bool) -> Grid:
 
     def rows() -> Iterator[Row]:
         for number, first_line, last_line, cells in layout.body_records(quoted=dialect.quoted):
-            if len(cells) not in pattern.lengths or not is_blank(cells[width:]):
+            has_unnamed = len(cells) > width and not is_blank(cells[width:])
+            if has_unnamed or len(cells) not in pattern.lengths:
                 raise DptextError(
                     f"{dialect.place(number, first_line)}: wrong number of fields: {len(cells)}, "
                     f"where the header in row {header.end} names {width}. Put double quotes around "
