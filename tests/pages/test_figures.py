@@ -125,6 +125,8 @@ def test_aspects_are_translated_only_if_all_can_be(made_up, other, english):
 @pytest.mark.parametrize(
     ("period", "key", "japanese"),
     [
+        ("year", "FY2026", "2026年度"),
+        ("quarter", "FY2026-Q4", "2026年度第4四半期"),
         ("week", "2026-W04", "2026年第4週"),
         ("month", "2026-04", "2026年4月"),
         ("quarter", "2026-Q2", "2026年4〜6月"),

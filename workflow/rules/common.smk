@@ -255,6 +255,8 @@ def release_config(wildcards):
     of_the_study = {"seed", "counts", "classification", "advice", "attack", "synthetic", "shards"}
     config = settings.model_dump(mode="json", exclude=of_the_study, exclude_unset=True)
     own = entry(wildcards).model_dump(mode="json", exclude={"path"}, exclude_unset=True)
+    if workspace.is_jalan(wildcards.dataset):
+        own["ignore_author"] = True  # The corpus does not say who wrote a sentence.
     return config | dict(dataset=wildcards.dataset, datasets={wildcards.dataset: own})
 
 

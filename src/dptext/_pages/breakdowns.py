@@ -29,6 +29,10 @@ class Breakdown:
         if key == OTHER:
             return say("by.other_groups", column=self.column)
         year, _, within = key.partition("-")
+        if self.period and year.startswith("FY"):
+            if within:
+                return say("by.fiscal_quarter", year=year[2:], quarter=within[1:])
+            return say("by.fiscal_year", year=year[2:])
         if self.period == "year":
             return say("by.year", year=year)
         if self.period == "week":

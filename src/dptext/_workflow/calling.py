@@ -49,6 +49,7 @@ def run_study(
             "text_column": "text",
             "label_column": "label",
             "author_column": "author" if "author" in table else None,
+            "ignore_author": "author" not in table,
             "labels": entry.labels and {label: label for label in entry.label_set},
         }
     entry_keys = dict(reading)
