@@ -7,6 +7,7 @@ whose names start with an underscore may change at any time.
 from dptext._api import (
     audit,
     keywords,
+    load,
     phrases,
     plan,
     predict,
@@ -21,6 +22,7 @@ __all__ = [
     "DptextError",
     "audit",
     "keywords",
+    "load",
     "phrases",
     "plan",
     "predict",

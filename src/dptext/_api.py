@@ -7,29 +7,17 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from dptext._errors import DptextError
 from dptext._workers import available_cores
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from dptext._release.stored import Bundle
+
     PathLike = str | os.PathLike[str]
     Source: TypeAlias = PathLike | pd.DataFrame
     # A config file, or the same keys as a mapping.
     Settings = PathLike | Mapping[str, Any] | None
-
-
-def _texts(texts: Iterable[str] | pd.DataFrame) -> list[str]:
-    import pandas as pd
-
-    from dptext._input.spelling import clean_text
-
-    if isinstance(texts, pd.DataFrame):
-        raise DptextError('texts should be one column, such as frame["text"], not a DataFrame.')
-    listed = [] if isinstance(texts, str | Mapping) else list(texts)
-    if isinstance(texts, str | Mapping) or not all(isinstance(text, str) for text in listed):
-        raise DptextError("texts should be a list of strings, one for each review.")
-    return [clean_text(text) for text in listed]
 
 
 def _path_of(file: Source | None) -> PathLike | None:
@@ -53,16 +41,18 @@ def read_reviews(file: Source, *, config: Settings = None, **reading: Any) -> pd
 def keywords(texts: Iterable[str], *, config: Settings = None) -> list[list[str]]:
     """Each text's keywords by method `corrected`, most typical first. They are not private."""
     from dptext._config.loading import load_config
+    from dptext._input.texts import given_texts
     from dptext._text.extract import extract
 
     settings = load_config(config or {}).keywords
-    table = extract(_texts(texts), settings.tagger, settings.max_per_review, available_cores())
+    table = extract(given_texts(texts), settings.tagger, settings.max_per_review, available_cores())
     return table["corrected"].to_pylist()
 
 
 def terms(texts: Iterable[str], *, config: Settings = None) -> list[list[str]]:
     """Each text's terms, as a release counts them. They are not private."""
     from dptext._config.loading import load_config
+    from dptext._input.texts import given_texts
     from dptext._text.extract import all_features
     from dptext._text.features import FeatureSpec
     from dptext._text.terms.term_rules import load_term_rules
@@ -70,17 +60,18 @@ def terms(texts: Iterable[str], *, config: Settings = None) -> list[list[str]]:
     settings = load_config(config or {})
     rules, chosen = load_term_rules(settings.terms), settings.keywords
     wanted = FeatureSpec(chosen.tagger, chosen.max_per_review, rules=rules)
-    return all_features(_texts(texts), wanted, available_cores())["terms"].to_pylist()
+    return all_features(given_texts(texts), wanted, available_cores())["terms"].to_pylist()
 
 
 def phrases(texts: Iterable[str], *, config: Settings = None) -> list[list[tuple[str, str]]]:
     """Each text's (target, opinion) pairs, as a release counts them. They are not private."""
     from dptext._config.loading import load_config
+    from dptext._input.texts import given_texts
     from dptext._text.listing import phrases_of
     from dptext._text.terms.term_rules import load_term_rules
 
     rules = load_term_rules(load_config(config or {}).terms)
-    return phrases_of(_texts(texts), rules, available_cores())
+    return phrases_of(given_texts(texts), rules, available_cores())
 
 
 def run_study(
@@ -147,12 +138,19 @@ def predict(bundle: PathLike, texts: Iterable[str]) -> pd.DataFrame:
     Two classes give `label`, and a `score` that is above 0 for the target. A model of every label
     gives `label`, and each class's probability as `score_<class>`.
     """
-    import pandas as pd
+    from dptext._release.stored import predictions
 
-    from dptext._measure import classifier_file as classifier
+    return predictions(Path(bundle).expanduser(), texts)
 
-    table = classifier.predict(Path(bundle), _texts(texts), available_cores())
-    return table.set_axis(texts.index) if isinstance(texts, pd.Series) else table
+
+def load(bundle: PathLike) -> Bundle:
+    """Open a bundle of any version: its folder, or a ZIP file of it. Nothing is spent.
+
+    The result has `tables`, `privacy`, `figures`, `figure(name)` and `predict(texts)`.
+    """
+    from dptext._release.stored import Bundle
+
+    return Bundle(Path(bundle).expanduser())
 
 
 def audit(

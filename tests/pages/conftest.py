@@ -232,6 +232,7 @@ def advice():
         "units": 3000,
         "unit": "author",
         "resampled": False,
+        "selects_words": True,
         "targets": {
             "top_k": 5,
             "overlap": 0.8,

@@ -44,13 +44,13 @@ def request_of(node):
     if isinstance(node, ast.Call):
         name, fields = ast.unparse(node.func), {keyword.arg for keyword in node.keywords}
     elif isinstance(node, jinja2.nodes.Call):
-        name = getattr(node.node, "name", None) or "say." + getattr(node.node, "attr", "")
+        name = getattr(node.node, "name", "")
         fields = {None} if node.dyn_kwargs else {keyword.key for keyword in node.kwargs}
     else:
         return None
-    if len(node.args) != 1 or not re.search(r"(\bsay|\bsay\.each|^self|\bText\.of)$", name):
+    if len(node.args) != 1 or not re.search(r"(\bsay|^self|\bText\.of)$", name):
         return None
-    key = pattern_of(node.args[0]) + (".*" if name.endswith("each") else "")
+    key = pattern_of(node.args[0])
     return None if key.startswith("*") else (key, None if None in fields else fields)
 
 

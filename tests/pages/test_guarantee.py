@@ -9,6 +9,7 @@ import pytest
 
 from dptext._pages.guarantee import Guarantee, bound_sentence, guess_bound
 from dptext._pages.wording import Text, Wording
+from dptext._parts import PARTS
 from dptext._privacy.budget import Budget
 
 STORED = sorted((Path(__file__).parents[1] / "released").glob("*/ledger.json.bundles/*.zip"))
@@ -34,7 +35,7 @@ def total(releases=1, epsilon=3, rho=AT_3.rho, **changes):
 @pytest.fixture(scope="module")
 def guarantee(made_up):
     label = made_up(branches=(), months=0).label | {"total_spent": total()}
-    return lambda language="en", **changes: Guarantee(label | changes, language)
+    return lambda language="en", **changes: Guarantee(label | changes, language, PARTS.values())
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +74,7 @@ def test_every_stored_label_can_be_told_in_both_languages(archive):
     with zipfile.ZipFile(archive) as bundle:
         label = json.loads(bundle.read("privacy.json"))
         stated = re.search(r"([\d.]+)% of the time\. That", bundle.read("PRIVACY.md").decode())
-    english, japanese = Guarantee(label, "en"), Guarantee(label, "ja")
+    english, japanese = (Guarantee(label, each, PARTS.values()) for each in ("en", "ja"))
     assert outline(english) == outline(japanese)
     assert all(f"ε = {label['epsilon']:g}" in each.markdown() for each in (english, japanese))
     if label["format_version"] == 1:  # Its noise is not all Gaussian, so ρ proves nothing.

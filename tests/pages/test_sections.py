@@ -18,6 +18,7 @@ from dptext._parts.base import Part
 class Marks(Part):
     name = "marks"
     title = Text("Punctuation", "記号")
+    mechanism = Text("Gaussian noise", "ガウスノイズ")
 
     def measure(self, corpus, recipe, allowance, found):
         raise AssertionError("a page is made from the tables alone")
@@ -44,6 +45,7 @@ def files_with(made_up):
     release = made_up(branches=(), months=0)
     rows = [("negative", "<!>", 1234, 1200, 1268, 0.5), ("positive", "007", -3, -9, 4, None)]
     marks = pd.DataFrame(rows, columns=["label", "mark", "count", "low", "high", "share"])
+    release.label["split"] = {"marks": release.label["split"]["counts"]}
     tables = {"label_totals": release.tables["label_totals"], "marks": marks}
     return lambda part: release_files(tables, release.label, [part], "en")
 
@@ -60,6 +62,7 @@ def test_a_part_that_says_nothing_of_the_page_gets_its_table_in_both_languages(f
         "Negative &lt;!&gt; 1,234 1,200–1,268 0.50 Positive 007 0 0–4 –"
     )
     assert words_of(files["report.ja.html"], "marks").startswith("記号 ラベル mark 投稿者数")
+    assert "| 記号 | 50.0% | ガウスノイズ |" in files["PRIVACY.ja.md"].decode()
 
 
 def test_a_part_gives_findings_and_a_figure_without_the_catalogue(files_with):

@@ -26,4 +26,3 @@ def test_a_sentence_is_plain_text_unless_it_is_given_markup():
 def test_an_entry_of_the_catalogue_is_filled_by_name():
     assert Wording("ja")("list.quoted", item=Text("bath", "{風呂}")) == "「{風呂}」"
     assert Text.of("unit.author.counted", count=12) == Text("12 authors", "12人")
-    assert Wording().each("unit.review", count=2)[-1] == "2 reviews"

@@ -25,7 +25,9 @@ def run(arguments: Namespace) -> None:
 
     kept = [name for names in arguments.keep or () for name in names.split(",") if name]
     reviews = read_texts(arguments.file, config_of(arguments), kept)
-    predictions = classifier.predict(arguments.bundle, reviews.table["text"], available_cores())
+    predictions = classifier.predict(
+        arguments.bundle.expanduser(), reviews.table["text"], available_cores()
+    )
     # A copied column gives way to the results, so that `label` always means the prediction.
     taken = {"row", *predictions}
     copies = {name + "_input" * (name in taken): reviews.table[f"kept:{name}"] for name in kept}

@@ -5,7 +5,7 @@ Version 1 held two classes, on vectors or keywords. Version 2 adds terms and mor
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
+from importlib.resources.abc import Traversable
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -77,8 +77,7 @@ def classifier_record(
     }
 
 
-def _read(bundle: Path) -> _Stored:
-    bundle = bundle.expanduser()
+def _read(bundle: Traversable) -> _Stored:
     path = bundle / "classifier.json" if bundle.is_dir() else bundle
     try:
         classifier = _Stored.model_validate_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
@@ -112,7 +111,7 @@ def _read(bundle: Path) -> _Stored:
     return classifier
 
 
-def predict(bundle: Path, texts: Sequence[str], workers: int = 1) -> pd.DataFrame:
+def predict(bundle: Traversable, texts: Sequence[str], workers: int = 1) -> pd.DataFrame:
     """`label`, and a `score` that is above 0 for the target, or each class's probability."""
     stored = _read(bundle)
     counts_words = stored.model == "count_nb"

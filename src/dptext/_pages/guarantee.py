@@ -7,7 +7,7 @@ format, and write blocks that a blank line separates: `## title`, `- point`, `| 
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import ROUND_UP, Context, Decimal
 from functools import cache
@@ -16,6 +16,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dptext._pages.labels import label_looks
+from dptext._pages.results import PagePart
 from dptext._pages.wording import Language, Text, Wording, one_line
 from dptext._privacy.budget import WEAK_GUESS, Budget, best_guess, guess_percentage
 from dptext._tables import markdown_text
@@ -113,7 +114,10 @@ def _templates() -> Environment:
 class Guarantee:
     """What one privacy label says, in one language."""
 
-    def __init__(self, label: Mapping[str, Any], language: Language) -> None:
+    def __init__(
+        self, label: Mapping[str, Any], language: Language, parts: Iterable[PagePart]
+    ) -> None:
+        self.parts = {part.name: part for part in parts}
         self.label, self.say = {**_LATER_KEYS, **label}, Wording(language)
         total = label["total_spent"]
         self.unit = self.say(f"unit.{label['unit']}.one")
@@ -199,8 +203,8 @@ class Guarantee:
     def _part(self, name: str, entry: Mapping[str, Any]) -> dict[str, str]:
         """A row of the split. Today's translation stands only for today's mechanism."""
         title, mechanism = name, entry["mechanism"]
-        if self.say.knows(f"part.{name}.title"):
-            title, today = self.say(f"part.{name}.title"), Text.of(f"part.{name}.mechanism")
+        if name in self.parts:
+            title, today = self.say(self.parts[name].title), self.parts[name].mechanism
             if today.en == mechanism:
                 mechanism = self.say(today)
         share = entry["share"] if "share" in entry else entry["epsilon"] / self.label["epsilon"]

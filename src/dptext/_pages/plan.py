@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from dptext._pages.forecasts import ScoredPart, forecasts
-from dptext._pages.guarantee import bound_sentence, guess_bound, selects_words
+from dptext._pages.guarantee import bound_sentence, guess_bound
 from dptext._pages.page import png_address, render_page
 from dptext._pages.results import PagePart, Results, as_published
 from dptext._pages.wording import Language, Text, Wording
@@ -32,7 +32,7 @@ def plan_page(
     preview = as_published(preview_tables, preview_label)
     dropped = [parts[name] for name in advice["dropped"]]
     figure = parts_figure(plan, parts.values(), language, advised=advice["epsilon"])
-    selects = selects_words(preview_label)
+    selects = advice["selects_words"]
     return render_page(
         "dptext._pages",
         "plan.html",

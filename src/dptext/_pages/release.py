@@ -28,7 +28,7 @@ def release_files(
     bundle = as_published(tables, privacy)
     files = {}
     for language in get_args(Language):
-        say, guarantee = Wording(language), Guarantee(privacy, language)
+        say, guarantee = Wording(language), Guarantee(privacy, language, parts)
         results = Results(bundle, parts, say)
         page = render_page(
             "dptext._pages",

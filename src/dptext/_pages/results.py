@@ -18,7 +18,9 @@ from dptext._tables import csv_bytes, read_table
 class PagePart(Protocol):
     """What the page needs of a part. `_parts/base.py` explains each."""
 
+    name: ClassVar[str]
     title: ClassVar[Text]
+    mechanism: ClassVar[Text]
 
     def findings(self, bundle: Published, say: Wording) -> Iterable[Finding | KeyFigure]: ...
 

@@ -77,14 +77,6 @@ class Wording:
             return self._joined("", [words])  # not a pattern: a name from the data may hold braces
         return self._fill(words[self.language], values, fields)
 
-    def knows(self, key: str) -> bool:
-        return key in catalogue(self.language)
-
-    def each(self, table: str, /, **fields: Any) -> list[str]:
-        """Every entry of one table of the catalogue, in order: the points of a list, say."""
-        keys = [key for key in catalogue(self.language) if key.startswith(f"{table}.")]
-        return [self(key, **fields) for key in keys]
-
     def listed(self, items: Iterable[Text | str]) -> str:
         """The items as a sentence lists them: a, b and c."""
         said = list(items)

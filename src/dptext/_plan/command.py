@@ -16,7 +16,7 @@ from dptext._files import refuse_bundle, write_text
 from dptext._input.table import Source
 from dptext._measure.corpus import Corpus
 from dptext._measure.recipe import privacy_unit
-from dptext._pages.guarantee import Guarantee
+from dptext._pages.guarantee import guess_bound
 from dptext._pages.plan import plan_page
 from dptext._parts import PARTS, parts_of
 from dptext._plan.advice import Recommendation, recommend
@@ -77,6 +77,8 @@ def write_plan(
         "units": corpus.n_units,
         "unit": recipe.unit,
         "resampled": people is not None,
+        # Words take half of δ, which changes the bound on a guess.
+        "selects_words": any(PARTS[name].needs(config.release).selection for name in advised.parts),
         "targets": config.advice.model_dump(),
     }
 
@@ -88,7 +90,8 @@ def write_plan(
     write_csv(out / "plan.csv", table, secret=True)
     page = plan_page(table, advice, found.tables, label, parts_of(recipe), PARTS, config.language)
     write_text(out / "plan.html", page, secret=True)
-    _announce(table, advice, Guarantee(label, "en").bound, out)
+    bound = guess_bound(shown, release.delta, selects=advice["selects_words"])
+    _announce(table, advice, bound, out)
     table.attrs.update(advice)
     return table
 
