@@ -88,12 +88,12 @@ def test_a_period_that_has_not_ended_is_refused(files, release):
     assert release(path, edition="2020", **series)["unit"] == "review"
 
 
-def test_a_request_that_was_paid_for_with_days_as_written_replays(files, release):
+def test_another_time_zone_is_another_request(files, release):
     times = ["2020-03-31T16:00:00Z", "2020-04-01T01:00:00Z"]
     path = files.csv([["text", "label", "点", "日"], *(["良い宿", 1, 3, time] for time in times)])
-    april = {"period_column": "日", "edition": "2020-04", "budget": 1}
-    paid = release(path, time_zone="UTC", **april)  # which reads these dates as version 0.2 did
-    assert release(path, "again", **april) == paid
+    april = {"period_column": "日", "edition": "2020-04", "budget": 9}
+    release(path, time_zone="UTC", **april)
+    assert release(path, "again", **april)["total_spent"]["epsilon"] > 1
 
 
 def test_groups_that_match_no_row_are_refused(files, tmp_path):

@@ -18,35 +18,35 @@ _ROWS_AT_ONCE = 50_000
 
 def rows_to_keep(reviews: pd.DataFrame, settings: InputSettings, report: Report) -> pd.Series:
     """Which of the reviews count. If copies matter and the settings are silent, ask the user."""
-    keep = pd.Series(True, index=reviews.index)
-    if settings.copies == "keep" or (settings.copies is None and "author" in reviews):
-        return keep
-    likeness = _likeness_of_long_texts(reviews["text"])
-    repeated = reviews.loc[likeness.index[likeness.duplicated(keep=False)]]
-    # Only rows that agree in all that is read count once. Were they to differ in a label or a
-    # date, taking away the first would put another in its place, and so change two results.
-    is_copy = repeated.drop(columns="row").duplicated()
-    keep[is_copy.index[is_copy]] = False
-    left = _among_many(likeness[keep[likeness.index]])
-    if settings.copies == "once":
-        report.skipped("Copies of a long review", ~keep)
-        many = left
-    else:
-        many = _among_many(likeness)
-    if many.any() and "author" not in reviews:
-        remedy = f"Count the copies once with {option('copies', 'once')}"
-        if left.any():
-            remedy = (
-                "They differ in label, group, date or punctuation, so --copies once cannot merge "
-                "them all: delete the copies from the file"
-            )
-        report.undecided.append(
-            f"{report.place(many)}: this long review is in the file {_MANY} times or more (rows "
-            f"with such a review: {many.sum():,}). Each copy would pass for another person, so its "
-            f"words could be published. {remedy}. If different people wrote them, give "
-            f"{option('copies', 'keep')}."
+    copies = pd.Index([], dtype=int)
+    has_authors = "author" in reviews
+    if settings.copies == "once" or (settings.copies is None and not has_authors):
+        likeness = _likeness_of_long_texts(reviews["text"])
+        repeated = reviews.loc[likeness.index[likeness.duplicated(keep=False)]]
+        # Only rows that agree in all that is read count once. Were they to differ in a label or a
+        # date, taking away the first would put another in its place, and so change two results.
+        copies = repeated.index[repeated.drop(columns="row").duplicated()]
+        left = _among_many(likeness.drop(copies))
+        many = left if settings.copies == "once" else _among_many(likeness)
+        if many.any() and not has_authors:
+            report.undecided.append(_question(many, report, can_be_merged=not left.any()))
+    skipped = reviews.index.to_series().isin(copies if settings.copies == "once" else [])
+    report.skipped("Copies of a long review", skipped)
+    return ~skipped
+
+
+def _question(rows: pd.Series, report: Report, *, can_be_merged: bool) -> str:
+    remedy = f"Count the copies once with {option('copies', 'once')}"
+    if not can_be_merged:
+        remedy = (
+            "They differ in label, group, date or punctuation, so --copies once cannot merge them "
+            "all: delete the copies from the file"
         )
-    return keep if settings.copies == "once" else pd.Series(True, index=reviews.index)
+    return (
+        f"{report.place(rows)}: this long review is in the file {_MANY} times or more (rows with "
+        f"such a review: {rows.sum():,}). Each copy would pass for another person, so its words "
+        f"could be published. {remedy}. If different people wrote them, give --copies keep."
+    )
 
 
 def _likeness_of_long_texts(texts: pd.Series) -> pd.Series:

@@ -272,9 +272,8 @@ class _Reading:
         people_of_value = people.groupby(self.table[key]).transform("nunique")
         is_small = people_of_value[self.table[key] != ""] <= _HANDFUL
         is_like_ids = self.table[key].nunique() >= _MANY_VALUES and is_small.mean() > 0.5
-        if (
-            is_like_ids or self.columns.has_author_name(self.positions[key])
-        ) and not self.settings.public_groups:
+        is_personal = is_like_ids or self.columns.has_author_name(self.positions[key])
+        if is_personal and not self.settings.public_groups:
             self.report.undecided.append(
                 f"{start}, a column that seems to say who a person is. Leave that --by out or, if "
                 f"no group is a person, give {option('public_groups')}."

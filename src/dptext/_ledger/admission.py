@@ -94,6 +94,13 @@ def _same_request(account: Account, request: Request) -> ReleaseRecord | None:
         (request.content, each.settings) for each in alike if request.means_the_same(each.settings)
     ]
     keys += request.earlier_keys
+    keys += [
+        each.key
+        for each in alike
+        if each.noise is None  # It is from before dates were converted to a time zone.
+        and each.content == request.content_as_written
+        and request.means_the_same(each.settings)
+    ]
     return next((each for key in keys for each in alike if each.key == key), None)
 
 

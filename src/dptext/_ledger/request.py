@@ -52,6 +52,7 @@ class Request:
     edition: str | None = None
     series: Series | None = None
     moves_days: bool = False  # whether the time zone put any row on another day than is written
+    content_as_written: str | None = None  # `content` before that, as formats 1 and 2 took it
 
     @property
     def key(self) -> RequestKey:

@@ -9,7 +9,6 @@ from dptext._config.schema import Config
 from dptext._errors import DptextError
 from dptext._files import sha256
 from dptext._input.reviews import Reviews
-from dptext._input.settings import DEFAULT_TIME_ZONE
 from dptext._input.table import Source
 from dptext._ledger.admission import dry_run
 from dptext._ledger.commands import ledger_path
@@ -35,10 +34,9 @@ def ledger_request(
             dates = release.period_column, settings.date_order, settings.time_zone
             series = Series(release.series, release.editions, *dates)
     (content, key), *earlier_keys = request_keys(within_edition(reviews, config), config, recipe)
-    as_written = reviews.with_days_as_written()
-    if as_written and settings.time_zone == DEFAULT_TIME_ZONE:
-        # Version 0.2 converted no time zone, and what it was paid for must still replay.
-        earlier_keys += request_keys(within_edition(as_written, config), config, recipe)
+    content_as_written = None
+    if as_written := reviews.with_days_as_written():
+        content_as_written, _ = request_keys(within_edition(as_written, config), config, recipe)[0]
     return Request(
         dataset=config.dataset,
         fingerprints=tuple(fingerprints),
@@ -58,6 +56,7 @@ def ledger_request(
         edition=release.edition,
         series=series,
         moves_days=f"written:{release.period_column}" in reviews.table,
+        content_as_written=content_as_written,
     )
 
 
