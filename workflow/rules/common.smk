@@ -24,7 +24,7 @@ keep_new_files_secret()
 call_python_by_name()
 
 
-def plainly(action, *arguments):
+def without_traceback(action, *arguments):
     """Call `action`, and let Snakemake show a refusal without a traceback."""
     try:
         return action(*arguments)
@@ -32,7 +32,7 @@ def plainly(action, *arguments):
         raise WorkflowError(str(error)) from None
 
 
-workspace = plainly(
+workspace = without_traceback(
     Workspace, config, [*workflow.overwrite_configfiles, dict(workflow.config_settings.config)]
 )
 settings = workspace.settings
@@ -71,11 +71,11 @@ wildcard_constraints:
 
 
 onstart:
-    plainly(lock_working_folder)
+    without_traceback(lock_working_folder)
     jobs = list(workflow.dag.jobs)
     datasets = {job.wildcards.get("dataset") for job in jobs} - {None}
     examples = [Path(job.output[0]).parent for job in jobs if job.rule.name == "example"]
-    plainly(prepare_folders, [RESULTS / dataset for dataset in datasets], examples)
+    without_traceback(prepare_folders, [RESULTS / dataset for dataset in datasets], examples)
     for each in workflow.rules:
         if each.script:
             step_titles[each.name] = each.docstring.rstrip(".")
@@ -102,6 +102,7 @@ def entry(wildcards):
 
 
 def reading(wildcards):
+    """How the dataset's file is read."""
     return entry(wildcards).model_dump(mode="json", exclude={"path"})
 
 
@@ -144,7 +145,7 @@ def rows(wildcards, method="corrected"):
 
 
 def own_file(wildcards):
-    return [str(plainly(workspace.source, wildcards.dataset))]
+    return [str(without_traceback(workspace.source, wildcards.dataset))]
 
 
 def source_files(wildcards):
@@ -168,6 +169,7 @@ def as_input(files):
 
 
 def tagged(corpus):
+    """The outputs of all the jobs that tag this corpus."""
     shards = range(settings.shards.tagging)
     return expand(rules.tag.output, corpus=corpus, shard=shards, allow_missing=True)
 
@@ -182,7 +184,7 @@ def factory_code(wildcards):
     if factory is None:
         return None
     factories = [model.factory for model in settings.classification.models if model.factory]
-    return plainly(factory_hash, factory, factories, workspace.user_folder)
+    return without_traceback(factory_hash, factory, factories, workspace.user_folder)
 
 
 def fit_grid(wildcards):
@@ -214,6 +216,7 @@ def figure(method, name, caption, category):
 
 
 def method_files(dataset, method):
+    """Every table and figure of one method's study."""
     tables = ["labels", "true_counts", "private_top_words", "overlap"]
     figures = ["laplace_density", *(f"overlap_{name}" for name in workspace.label_files(dataset))]
     if method == "corrected":
@@ -266,19 +269,28 @@ def simulated_release(wildcards):
     release = settings.release.model_dump(mode="json", exclude=unused)
     if settings.is_built_in(wildcards.dataset):
         release["aspects"] = release["aspects"] or "hotel"
-    used = dict.fromkeys(["seed", "keywords", "terms", "privacy"], True)
-    used |= dict(counts={"epsilons", "repetitions"}, advice={"top_k"})
+    used = dict(
+        seed=True,
+        keywords=True,
+        terms=True,
+        privacy=True,
+        counts={"epsilons", "repetitions"},
+        advice={"top_k"},
+    )
     return settings.model_dump(mode="json", include=used) | dict(
         release=release, dataset=wildcards.dataset, datasets={wildcards.dataset: reading(wildcards)}
     )
 
 
 def release_receipt(dataset):
+    """An input function that stands for the bundle, which is no output of Snakemake's."""
+
     def receipt(wildcards):
-        plainly(workspace.check_release)
+        without_traceback(workspace.check_release)
         # Asking for the file that is never kept fetches a deleted bundle again.
         is_there = (RESULTS / dataset / "release/privacy.json").exists()
-        return rules.bundle.output[0 if is_there else 1].format(dataset=dataset)
+        wanted = rules.bundle.output.label if is_there else rules.bundle.output.delivered
+        return wanted.format(dataset=dataset)
 
     return receipt
 

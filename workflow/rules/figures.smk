@@ -1,6 +1,7 @@
 # Figures, drawn from the tables alone. Loading the libraries takes longer than drawing, so a job
 # draws several. Their names depend on the config, hence the loops.
 
+# Datasets with the same labels have the same figures, and share a rule.
 DATASETS_BY_LABELS = {}
 for dataset in [settings.dataset, *workspace.datasets]:
     DATASETS_BY_LABELS.setdefault(tuple(workspace.label_files(dataset)), []).append(dataset)
@@ -71,6 +72,7 @@ for number, (names, datasets) in enumerate(DATASETS_BY_LABELS.items()):
             "../../scripts/plot_checks.py"
 
 
+# The figure that compares the methods goes with `corrected`.
 for method, compared in dict(article=[], corrected=settings.methods).items():
     if compared or workspace.private_models(method):
 

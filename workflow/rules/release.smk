@@ -41,8 +41,8 @@ rule bundle:
         store=rules.token_store.output,
         tagged=tagged("release_texts"),
     output:
-        PRIVATE / "released.json",
-        touch(PRIVATE / "delivered"),
+        label=PRIVATE / "released.json",
+        delivered=touch(PRIVATE / "delivered"),
     log:
         LOGS / "bundle.log",
     benchmark:

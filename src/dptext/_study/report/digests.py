@@ -22,18 +22,20 @@ def guarantees(summaries: Iterable[pd.DataFrame]) -> int:
 
 def scores(summary: pd.DataFrame, metric: str) -> dict[str, list[dict[str, Any] | None]]:
     """For each model, its line at the ε nearest each of SHOWN_EPSILONS, if one is near."""
-
-    def nearest(lines: pd.DataFrame, epsilon: float) -> dict[str, Any] | None:
-        candidates = lines[np.isinf(lines["epsilon"]) == math.isinf(epsilon)]
-        if math.isfinite(epsilon):
-            distance = np.abs(np.log10(candidates["epsilon"] / epsilon)).sort_values()
-            candidates = candidates.loc[distance.index[distance < 0.5]]
-        return candidates.iloc[0].to_dict() if len(candidates) else None
-
     return {
-        model: [nearest(lines, epsilon) for epsilon in SHOWN_EPSILONS]
+        model: [_line_near(lines, epsilon) for epsilon in SHOWN_EPSILONS]
         for model, lines in summary[summary["metric"] == metric].groupby("model", sort=False)
     }
+
+
+def _line_near(lines: pd.DataFrame, epsilon: float) -> dict[str, Any] | None:
+    """The line nearest this ε, if one lies within a factor of √10."""
+    if math.isinf(epsilon):
+        near = lines[np.isinf(lines["epsilon"])]
+    else:
+        distance = np.abs(np.log10(lines["epsilon"] / epsilon)).sort_values()
+        near = lines.loc[distance.index[distance < 0.5]]
+    return near.iloc[0].to_dict() if len(near) else None
 
 
 def audit_verdicts(audit: pd.DataFrame) -> tuple[tuple[str, ...], list[dict[str, Any]]]:
