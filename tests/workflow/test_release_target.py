@@ -6,6 +6,7 @@ import shutil
 import pandas as pd
 import pytest
 
+import dptext
 from dptext._files import sha256
 from dptext._tables import read_csv
 
@@ -68,6 +69,17 @@ def test_a_grown_file_tags_only_its_new_rows_and_keeps_the_studys_blocks(project
 def test_a_file_that_no_study_would_take_is_released(project, sample):
     sample.query("label == 'positive'").head(15).to_csv(project.file, index=False)
     release(project)
+    assert spends(project) == 1
+
+
+def test_it_asks_the_decisions_that_a_release_asks_before_any_spend(project, sample):
+    spending = {"epsilon": 1, "budget": 1, "parts": ["counts"], "out": project.folder / "first"}
+    dptext.release(project.file, ledger=project.folder / "ledger.json", **spending)
+    other = project.folder / "copy (1).csv"
+    sample.tail(200).rename(columns={"author": "けいやく"}).to_csv(other, index=False)
+    arguments = project.arguments(release=RELEASE)[2:]
+    refusal = project.command("run", other, *arguments, "release", cwd=project.folder, ok=False)
+    assert "--ignore-author" in refusal.stderr and "--dataset" in refusal.stderr
     assert spends(project) == 1
 
 
