@@ -1,11 +1,13 @@
 from dptext._pages.figures.style import save_figure
-from dptext._study.figures.captions import Look
+from dptext._study.figures.captions import Captioner
 from dptext._study.figures.counts import density_figure, overlap_figure
 from dptext._tables import read_csv
 from dptext._workflow.job import job, png_and_pdf
 
 with job(snakemake) as params:
-    overlap, look, paths = read_csv(snakemake.input[0]), Look(**params.look), png_and_pdf(snakemake)
-    save_figure(density_figure(params.sensitivity, look), next(paths))
+    overlap = read_csv(snakemake.input[0])
+    captioner, paths = Captioner(**params.captions), png_and_pdf(snakemake)
+    save_figure(density_figure(params.sensitivity, captioner), next(paths))
     for label in params.labels:
-        save_figure(overlap_figure(overlap, label, snakemake.wildcards.method, look), next(paths))
+        figure = overlap_figure(overlap, label, snakemake.wildcards.method, captioner)
+        save_figure(figure, next(paths))

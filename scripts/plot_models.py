@@ -1,13 +1,14 @@
 from dptext._pages.figures.style import save_figure
-from dptext._study.figures.captions import Look
+from dptext._study.figures.captions import Captioner
 from dptext._study.figures.classifiers import accuracy_figure, comparison_figure
 from dptext._tables import read_csv
 from dptext._workflow.job import job, png_and_pdf
 
 with job(snakemake) as params:
     summaries = {method: read_csv(path) for method, path in snakemake.input.items()}
-    method, look, paths = params.method, Look(**params.look), png_and_pdf(snakemake)
+    method = params.method
+    captioner, paths = Captioner(**params.captions), png_and_pdf(snakemake)
     for model in params.models:
-        save_figure(accuracy_figure(summaries[method], model, method, look), next(paths))
+        save_figure(accuracy_figure(summaries[method], model, method, captioner), next(paths))
     if method == "corrected":
-        save_figure(comparison_figure(summaries, look), next(paths))
+        save_figure(comparison_figure(summaries, captioner), next(paths))

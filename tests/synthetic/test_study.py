@@ -9,7 +9,8 @@ from sklearn.metrics import roc_auc_score
 from dptext._audit.verdicts import RULES
 from dptext._errors import DptextError
 from dptext._pages.figures.style import figure_bytes
-from dptext._study.report.privacy_utility import privacy_utility_figure
+from dptext._study.figures.captions import Captioner
+from dptext._study.figures.privacy_utility import privacy_utility_figure
 from dptext._study.synthetic.controls import changed_copy, partial_copy
 from dptext._study.synthetic.keyword_rows import KeywordRows, Vocabulary
 from dptext._study.synthetic.study import SyntheticStudy, split_units
@@ -143,7 +144,7 @@ def test_poor_data_never_passes_and_is_still_drawn(table):
     assert "ok" not in set(found["verdict"])
     assert found.loc[found["value"].isna(), "note"].all()
     figure = privacy_utility_figure(
-        found.assign(delta=1e-6, neighbours="add/remove", unit="review")
+        found.assign(delta=1e-6, neighbours="add/remove", unit="review"), Captioner("shop")
     )
     assert len(figure.axes) == 4
 
@@ -167,7 +168,7 @@ def test_an_unknown_label_is_refused():
 def test_the_figure_shows_the_table(language, label, controls, sweep, tmp_path):
     table = pd.concat([controls, sweep]).assign(delta=1e-6, neighbours="add/remove", unit="review")
     write_csv(tmp_path / "audit.csv", table)
-    figure = privacy_utility_figure(read_csv(tmp_path / "audit.csv"), language)
+    figure = privacy_utility_figure(read_csv(tmp_path / "audit.csv"), Captioner("shop", language))
     utility, _, attack, trade = figure.axes
     for axes, measure in [(utility, "utility_auc"), (attack, "membership")]:
         expected = sweep.loc[sweep["measure"] == measure, ["epsilon", "value"]].to_numpy()

@@ -81,6 +81,9 @@ def test_it_asks_the_decisions_that_a_release_asks_before_any_spend(project, sam
     refusal = project.command("run", other, *arguments, "release", cwd=project.folder, ok=False)
     assert "--ignore-author" in refusal.stderr and "--dataset" in refusal.stderr
     assert spends(project) == 1
+    decided = ["release", "--ignore-author", "--dataset", "other people"]
+    project.command("run", other, *arguments, *decided, cwd=project.folder)
+    assert spends(project) == 2
 
 
 def test_method_article_is_refused_before_any_tagging(project):

@@ -110,7 +110,7 @@ def is_labelled(dataset):
     return len(settings.dataset_settings(dataset).label_set) > 1
 
 
-def look(wildcards):
+def captions(wildcards):
     return dict(
         dataset=workspace.title(wildcards.dataset, settings.language), language=settings.language
     )

@@ -33,7 +33,7 @@ for number, (names, datasets) in enumerate(DATASETS_BY_LABELS.items()):
             mem_mb=1000,
             runtime=10,
         params:
-            look=look,
+            captions=captions,
             labels=lambda w: entry(w).label_set,
             sensitivity=settings.keywords.max_per_review,
             code=code(*SHOWING),
@@ -66,7 +66,7 @@ for number, (names, datasets) in enumerate(DATASETS_BY_LABELS.items()):
             mem_mb=1000,
             runtime=10,
         params:
-            look=look,
+            captions=captions,
             code=code(*SHOWING),
         script:
             "../../scripts/plot_checks.py"
@@ -100,7 +100,7 @@ for method, compared in dict(article=[], corrected=settings.methods).items():
                 mem_mb=1000,
                 runtime=10,
             params:
-                look=look,
+                captions=captions,
                 method=method,
                 models=workspace.private_models(method),
                 code=code(*SHOWING),

@@ -99,7 +99,7 @@ rule report:
         mem_mb=1000,
         runtime=10,
     params:
-        look=look,
+        captions=captions,
         label_files=lambda w: workspace.label_files(w.dataset),
         target=lambda w: entry(w).target_label,
         release_delta=settings.release.delta,

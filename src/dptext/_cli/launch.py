@@ -51,7 +51,7 @@ def run(arguments: Namespace, extra: list[str]) -> int:
             raise DptextError(f"Put the file first: dptext run {target} --out DIR …")
 
     layers = [*(options.configfile or []), snakemake.parse_config(options.config)]
-    _launch_for(file, layers, given_flags(arguments)).export()
+    _launch_for(file, arguments.dataset, layers, given_flags(arguments)).export()
     workspace = Workspace({}, layers)
     name, targets = workspace.settings.dataset, set(options.targets or ["all"])
     refuse_results_in_a_bundle(out / name)
@@ -59,9 +59,9 @@ def run(arguments: Namespace, extra: list[str]) -> int:
     if releases:
         workspace.check_release()
     if targets - releases - {"paper"}:
-        # A dataset that the config itself chooses may well have a new file each month.
+        # A dataset that is named, here or in the config, may well have a new file each month.
         config = load_config(*layers)
-        is_chosen = name == config.dataset and not config.is_built_in(name)
+        is_chosen = name in (arguments.dataset, config.dataset) and not config.is_built_in(name)
         _guard_study(workspace, out, may_replace=options.forceall or is_chosen)
         _check_input(workspace, out)
 
@@ -99,13 +99,14 @@ def _snakemake_options(out: Path, extra: list[str]) -> tuple[ArgumentParser, Nam
     return parser, options
 
 
-def _launch_for(file: Path | None, layers: list[Layer], reading: dict) -> Launch:
-    """What the Snakefile must know of the command's FILE and of its flags for `reading` that."""
+def _launch_for(file: Path | None, name: str | None, layers: list[Layer], reading: dict) -> Launch:
+    """What the Snakefile must know of the command's FILE, --dataset and `reading` flags."""
     folder = str(Path.cwd())
     if file is None:
-        name = load_config(*layers).dataset
-        return Launch(folder, overrides={"datasets": {name: reading}} if reading else {})
-    config = config_for_file(file, layers, reading)
+        name = name or load_config(*layers).dataset
+        entries = {name: reading} if reading else {}
+        return Launch(folder, overrides={"dataset": name, "datasets": entries})
+    config = config_for_file(file, layers, reading, name)
     if not file.is_file():
         raise DptextError(f"There is no file {file}.")
     entry = reading | {"path": str(file.resolve())}

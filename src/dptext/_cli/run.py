@@ -4,9 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from dptext._cli.flags import READING, add_flags
-from dptext._cli.shared import (
-    FILE_HELP,
-)
+from dptext._cli.shared import FILE_HELP
 from dptext._config.schema import Dataset
 
 
@@ -18,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--report PAGE, or the target `paper` or `release`. Its log is in DIR/.snakemake/log."
     )
     parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="the results folder")
+    parser.add_argument("--dataset", metavar="NAME", help="names the folder in DIR, and the budget")
     add_flags(parser, Dataset, READING)
 
 

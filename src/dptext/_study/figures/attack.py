@@ -5,13 +5,13 @@ import seaborn as sns
 from matplotlib.figure import Figure
 
 from dptext._pages.figures.style import COLOURS, GREY, new_figure
-from dptext._study.figures.captions import Look
+from dptext._study.figures.captions import Captioner
 
 _CLAIMS = {"ε": ("lower_bound", "epsilon"), "μ": ("mu_lower_bound", "mu")}
 
 
-def attack_figure(attack: pd.DataFrame, look: Look) -> Figure:
-    say = look.say
+def attack_figure(attack: pd.DataFrame, captioner: Captioner) -> Figure:
+    say = captioner.say
     roles = {"sound": say("study.attack.sound"), "faulty": say("study.attack.faulty")}
     rows = attack.sort_values("meant_to_be", ascending=False, kind="stable")
     rows = rows.assign(role=rows["meant_to_be"].map(roles))

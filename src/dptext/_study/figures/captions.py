@@ -13,7 +13,9 @@ def private_models(summary: pd.DataFrame) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Look:
+class Captioner:
+    """Words the captions of one dataset's study, in one language."""
+
     dataset: str
     language: Language = "en"
 

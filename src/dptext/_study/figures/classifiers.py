@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from dptext._pages.figures.curves import epsilon_axis, interval_curve
 from dptext._pages.figures.style import COLOURS, GREY, new_figure, titles
-from dptext._study.figures.captions import Look, private_models
+from dptext._study.figures.captions import Captioner, private_models
 
 _COMPARED = ("auc", "balanced_accuracy", "accuracy")
 _OWN_COLOURS = ("vector_logistic", "logistic_regression", "count_nb", "gaussian_nb")
@@ -28,7 +28,7 @@ def _level(axes: Axes, summary: pd.DataFrame, model: str, metric: str, **style: 
         axes.axhline(mean, linewidth=1.3, zorder=3, **style)
 
 
-def accuracy_figure(summary: pd.DataFrame, model: str, method: str, look: Look) -> Figure:
+def accuracy_figure(summary: pd.DataFrame, model: str, method: str, captioner: Captioner) -> Figure:
     figure = new_figure()
     axes = figure.subplots()
     curve = _curve(summary, model, "accuracy")
@@ -41,20 +41,23 @@ def accuracy_figure(summary: pd.DataFrame, model: str, method: str, look: Look) 
         color=COLOURS[0],
         err_style="bars",
         err_kws={"elinewidth": 0.8, "capsize": 2},
-        label=look.say("study.classifiers.deviations", repetitions=first["repetitions"]),
+        label=captioner.say("study.classifiers.deviations", repetitions=first["repetitions"]),
     )
-    exact, majority = look.say("study.without_noise"), look.say("study.classifiers.majority")
+    exact, majority = (
+        captioner.say("study.without_noise"),
+        captioner.say("study.classifiers.majority"),
+    )
     _level(axes, summary, model, "accuracy", color=COLOURS[1], linestyle="--", label=exact)
     _level(axes, summary, "majority", "accuracy", color=GREY, linestyle=":", label=majority)
     epsilon_axis(axes)
-    axes.set(ylabel=look.say("metric.accuracy"), ylim=(0, 1))
+    axes.set(ylabel=captioner.say("metric.accuracy"), ylim=(0, 1))
     axes.legend(loc="lower right")
-    guarantee = look.guarantee(method, first["delta"], first["neighbours"], first["unit"])
-    titles(axes, model, f"{look.dataset} · {method}", guarantee)
+    guarantee = captioner.guarantee(method, first["delta"], first["neighbours"], first["unit"])
+    titles(axes, model, f"{captioner.dataset} · {method}", guarantee)
     return figure
 
 
-def comparison_figure(summaries: Mapping[str, pd.DataFrame], look: Look) -> Figure:
+def comparison_figure(summaries: Mapping[str, pd.DataFrame], captioner: Captioner) -> Figure:
     """Every private model of every method, with `corrected` first."""
     figure = new_figure(11.5, 5.8)
     corrected = summaries["corrected"]
@@ -67,7 +70,9 @@ def comparison_figure(summaries: Mapping[str, pd.DataFrame], look: Look) -> Figu
             for model in sorted(private_models(summary), key=order.index):
                 curve = _curve(summary, model, metric)
                 colour, first = COLOURS[order.index(model) % len(COLOURS)], curve.iloc[0]
-                claim = look.guarantee(method, first["delta"], first["neighbours"], first["unit"])
+                claim = captioner.guarantee(
+                    method, first["delta"], first["neighbours"], first["unit"]
+                )
                 interval_curve(
                     axes,
                     curve,
@@ -77,17 +82,17 @@ def comparison_figure(summaries: Mapping[str, pd.DataFrame], look: Look) -> Figu
                     linewidth=2 if method == "corrected" else 1.2,
                     label=f"{method} {model}: {claim}",
                 )
-        best = f"keyword_logistic: {look.say('study.without_noise')}"
+        best = f"keyword_logistic: {captioner.say('study.without_noise')}"
         _level(axes, corrected, "keyword_logistic", metric, color="k", linestyle="-.", label=best)
-        majority = look.say("study.classifiers.majority")
+        majority = captioner.say("study.classifiers.majority")
         _level(axes, corrected, "majority", metric, color=GREY, linestyle=":", label=majority)
         epsilon_axis(axes)
-        axes.set(title=look.say(f"metric.{metric}"), ylim=(lowest, 1))
+        axes.set(title=captioner.say(f"metric.{metric}"), ylim=(lowest, 1))
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
-    repetitions = look.say(
+    repetitions = captioner.say(
         "study.classifiers.intervals",
         repetitions=corrected["repetitions"].max(),
     )
-    title = look.say("study.classifiers.title")
-    figure.suptitle(f"{title} · {look.dataset} · {repetitions}")
+    title = captioner.say("study.classifiers.title")
+    figure.suptitle(f"{title} · {captioner.dataset} · {repetitions}")
     return figure

@@ -10,13 +10,13 @@ from scipy.stats import laplace
 from dptext._pages.figures.curves import curve, epsilon_axis
 from dptext._pages.figures.style import COLOURS, new_figure, series_style, titles
 from dptext._pages.labels import label_looks
-from dptext._study.figures.captions import Look
+from dptext._study.figures.captions import Captioner
 
 _DENSITY_EPSILONS = (3, 1, 0.3, 0.1)
 
 
-def density_figure(sensitivity: int, look: Look) -> Figure:
-    say, figure = look.say, new_figure()
+def density_figure(sensitivity: int, captioner: Captioner) -> Figure:
+    say, figure = captioner.say, new_figure()
     axes = figure.subplots()
     noise = np.linspace(-10 * sensitivity, 10 * sensitivity, 1001)
     densities = {f"ε = {e:g}": laplace.pdf(noise, scale=sensitivity / e) for e in _DENSITY_EPSILONS}
@@ -29,8 +29,8 @@ def density_figure(sensitivity: int, look: Look) -> Figure:
     return figure
 
 
-def overlap_figure(overlap: pd.DataFrame, label: str, method: str, look: Look) -> Figure:
-    say, figure = look.say, new_figure()
+def overlap_figure(overlap: pd.DataFrame, label: str, method: str, captioner: Captioner) -> Figure:
+    say, figure = captioner.say, new_figure()
     axes = figure.subplots()
     own = overlap[overlap["label"] == label]
     for index, (k, draws) in enumerate(own.groupby("k")):
@@ -51,7 +51,7 @@ def overlap_figure(overlap: pd.DataFrame, label: str, method: str, look: Look) -
     titles(
         axes,
         say("study.overlap.title", label=label_looks([label])[label].name),
-        f"{look.dataset} · {method} · {band}",
-        look.guarantee(method, first["delta"], first["neighbours"], first["unit"]),
+        f"{captioner.dataset} · {method} · {band}",
+        captioner.guarantee(method, first["delta"], first["neighbours"], first["unit"]),
     )
     return figure

@@ -20,7 +20,11 @@ from dptext._tables import read_csv
 
 
 def report_page(
-    study: Path, look: captions.Look, label_files: dict[str, str], target: str, release_delta: float
+    study: Path,
+    captioner: captions.Captioner,
+    label_files: dict[str, str],
+    target: str,
+    release_delta: float,
 ) -> str:
     """`label_files` maps the part of a figure's name to its label."""
     provenance = json.loads((study / "provenance.json").read_bytes())
@@ -39,8 +43,8 @@ def report_page(
     return render_page(
         "dptext._study.report",
         "study.html",
-        look.language,
-        look=look,
+        captioner.language,
+        captioner=captioner,
         table=table,
         image=image,
         digests=digests,
