@@ -68,7 +68,7 @@ class Workspace:
         if misread := MISREAD_IN_PATH.search(name):
             raise DptextError(
                 f"The results cannot go into a folder named {name!r}: Snakemake takes {misread[0]} "
-                "for a variable. Rename the file, or choose a name with --dataset (config: dataset)."
+                "for a variable. Rename the file, or give --dataset NAME (config: dataset)."
             )
         if not self.is_jalan(name) and not self.source(name).is_file():
             raise DptextError(f"datasets.{name}.path: there is no file {self.source(name)}.")
