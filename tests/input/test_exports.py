@@ -88,6 +88,10 @@ def test_a_title_that_is_a_column_name(files, sheet):
     assert len(files.rows(path, no_labels=True, header_row=3)) == 3
 
 
+def test_a_title_does_not_join_a_name_that_is_known_by_itself(files, sheet):
+    assert files.rows(sheet([["クチコミ"], ["投稿者", "本文", "感情"], *MEMBERS])) == BY_MEMBER
+
+
 def test_a_title_over_an_index_without_a_name(files, sheet):
     rows = [["クチコミ", "4月分", ""], ["", "text", "label"], ["0", "良い宿", "1"]]
     assert files.rows(sheet(rows)) == CLEAN[:1]

@@ -169,7 +169,8 @@ def _could_be_upper_level(above: list[str], names: list[str], hints: Hints) -> b
     # pandas leaves its first column without a name, so a title may stand there.
     if len(upper) > 1 and any(not names[place] for place in upper if place > 0):
         return True
-    joined = [text + names[place] for place, text in upper.items()]
+    unknown = [place for place in upper if not hints.count_in([names[place]])]
+    joined = [upper[place] + names[place] for place in unknown]
     return bool(_keys(joined) & hints.known.difference(*hints.required))
 
 
