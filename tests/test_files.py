@@ -90,3 +90,24 @@ def test_a_command_keeps_its_secret_files_closed_and_out_of_bundles(tmp_path, bu
     command(tmp_path / "out")
     assert mode(tmp_path / "out") == 0o700
     assert {mode(file) for file in (tmp_path / "out").iterdir()} == {0o600}
+
+
+def test_a_release_leaves_only_its_bundle_open_and_keeps_secrets_and_bundles_apart(tmp_path):
+    def release(out, ledger="kept/ledger.json"):
+        flags = {"no_labels": True, "parts": "counts", "dataset": "reviews", "budget": 6}
+        dptext.release(
+            TABLE[["text"]], epsilon=3, out=tmp_path / out, ledger=tmp_path / ledger, **flags
+        )
+
+    release("bundle")
+    kept = [tmp_path / "kept", *(tmp_path / "kept").rglob("*")]
+    assert {mode(path) for path in kept} == {0o600, 0o700}
+    assert mode(tmp_path / "bundle") == 0o777
+    assert {mode(file) for file in (tmp_path / "bundle").iterdir()} == {0o666}
+
+    with pytest.raises(DptextError, match="into the bundle"):
+        release("another", ledger="bundle/ledger.json")
+    assert not list((tmp_path / "bundle").glob("ledger*"))
+    write_text(tmp_path / "audit/audit.csv", "true values", secret=True)
+    with pytest.raises(DptextError, match="holds audit"):
+        release("audit")

@@ -58,7 +58,9 @@ def make_secret_folder(path: PathLike) -> None:
         folder.chmod(_OWNER_ONLY_FOLDER)
 
 
-def refuse_bundle(out: PathLike, flag: str = "--out") -> None:
+def refuse_bundle(
+    out: PathLike, flag: str = "--out", remedy: str = "Choose a folder outside it."
+) -> None:
     """Raise DptextError if `out`, a place for secret files, is a bundle or lies inside one.
 
     Links count both ways: one that leads into a bundle, and one in a bundle that leads out of it,
@@ -77,8 +79,7 @@ def refuse_bundle(out: PathLike, flag: str = "--out") -> None:
             if os.path.lexists(folder / _MARK_OF_A_BUNDLE):
                 raise DptextError(
                     f"{flag} {out} would put secret files into the bundle {folder}, which is "
-                    f"there to be published (it holds {_MARK_OF_A_BUNDLE}). Choose a folder "
-                    "outside it."
+                    f"there to be published (it holds {_MARK_OF_A_BUNDLE}). {remedy}"
                 )
 
 

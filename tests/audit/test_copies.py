@@ -45,7 +45,9 @@ def test_all_the_real_rows_do_not_cancel_out(rng, audited):
     train, holdout, _ = customers(rng)
     everyone = pd.concat([train, holdout]).sample(frac=1, random_state=0)
     jittered = everyone.assign(income=everyone["income"] + rng.choice([-1, 1], len(everyone)))
-    for table, kind in [(everyone, "table"), (everyone[:300], "rows"), (jittered, "near")]:
+    rescaled = everyone.assign(income=everyone["income"] * 1.1)
+    kinds = ["table", "rows", "near", "near"]
+    for kind, table in zip(kinds, [everyone, everyone[:300], jittered, rescaled], strict=True):
         audit = audited(train, holdout, table)
         assert audit.decision.verdict == "risk"
         assert kind in dict(found(audit))

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from dptext._audit.closeness import Closeness
 from dptext._audit.disclosure import attribute, k_anonymity, l_diversity
@@ -13,8 +12,7 @@ from dptext._audit.matches import exact_match
 from dptext._audit.membership import membership
 from dptext._audit.neighbours import RealIndex
 from dptext._audit.rows import Records
-from dptext._audit.verdicts import FEWEST_ROWS, RULES, Evidence, findings_table
-from dptext._pages.wording import Language
+from dptext._audit.verdicts import FEWEST_ROWS, RULES, Evidence
 from dptext._progress import progress
 from dptext._seeds import derive_seed
 
@@ -52,21 +50,13 @@ class Auditor:
                 real.rows, self._index, self._groups, effort.synthetic_rows, rng
             )
 
-    def audit(
-        self,
-        synthetic: Records,
-        seed: int,
-        *,
-        losses: np.ndarray | None = None,
-        language: Language = "en",
-    ) -> pd.DataFrame:
-        """One row a measure. `losses` is the generator's loss on each real row, if known."""
-        findings = self.findings(synthetic, seed, losses=losses)
-        return findings_table(findings, min(self._people, len(synthetic)) >= FEWEST_ROWS, language)
+    def has_enough_rows(self, synthetic: Records) -> bool:
+        return min(self._people, len(synthetic)) >= FEWEST_ROWS
 
     def findings(
         self, synthetic: Records, seed: int, *, losses: np.ndarray | None = None
     ) -> list[Evidence]:
+        """One for each measure. `losses` is the generator's loss on each real row, if known."""
         if self._people < _FEWEST_PEOPLE_TO_MEASURE or not len(synthetic):
             return [Evidence(measure) for measure in RULES]
         real, groups, effort = self._real, self._groups, self._effort

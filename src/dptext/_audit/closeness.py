@@ -126,7 +126,7 @@ class Closeness:
         def improbable_matches(rows: Neighbours) -> np.ndarray:
             # In sparse tables the cells' frequencies tell rare rows apart better than distances.
             by_luck = len(ordered) * rows.chance[:, None]
-            return (rows.real.first[:, None] == 0) * _LUCK / (_LUCK + by_luck)
+            return np.where(rows.real.first[:, None] == 0, _LUCK / (_LUCK + by_luck), 0)
 
         return (
             np.hstack([weights(synthetic), improbable_matches(found)]),

@@ -42,8 +42,10 @@ class Column:
         return replace(self, codes=self.codes[rows], numbers=numbers, texts=texts)
 
 
-def row_codes(columns: Sequence[Column], counts: Callable[[Column], bool]) -> np.ndarray:
-    """A code for each row, equal for rows that agree on every column that `counts`."""
+def row_codes(
+    columns: Sequence[Column], counts: Callable[[Column], bool] | None = None
+) -> np.ndarray:
+    """A code for each row, equal for rows that agree on every column that `counts`, or on all."""
     codes = np.zeros(len(columns[0].codes), int)
     for column in filter(counts, columns):
         codes = joined(codes, column.codes + 1)

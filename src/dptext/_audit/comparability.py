@@ -79,14 +79,15 @@ class Comparison:
             return False
         texts = skeletons(column.texts).astype("str")
         filled, lengths = column.codes >= 0, texts.str.len().to_numpy()
-        scripts = sum(texts.str.contains(each).to_numpy() << n for n, each in enumerate(_SCRIPTS))
+        has_script = np.column_stack([texts.str.contains(each) for each in _SCRIPTS])
+        scripts = np.unique(has_script, axis=0, return_inverse=True)[1]  # a code for each mixture
         trained = self._trained(lengths)[self._trained(filled)]
         if not len(trained):
             return False
         strange = (
             (lengths < (1 - _LENGTH_SLACK) * trained.min())
             | (lengths > (1 + _LENGTH_SLACK) * trained.max())
-            | ~np.isin(scripts, self._trained(np.asarray(scripts)))
+            | ~np.isin(scripts, self._trained(scripts))
         )
         return self._more_often(filled & strange, _STRANGE_SHARE)
 

@@ -168,5 +168,5 @@ def copied_cells(columns: Sequence[Column], units: np.ndarray) -> Iterator[Copie
         if is_text and not real.str.fullmatch("[!-~]*").all():
             found.append(_passages(real, units, texts))
         if not column.compared and (is_id or not is_text):
-            found.append(_ids_with_their_rows(column, rest, units))
+            yield _ids_with_their_rows(column, rest, units)
         yield from (copies._replace(column=column.name) for copies in found)

@@ -58,7 +58,7 @@ def _whole_table(columns: Sequence[Column], in_train: np.ndarray, units: np.ndar
 def _whole_rows(columns: Sequence[Column], units: np.ndarray) -> Iterator[Copies]:
     """Equal rows among the rarer half, and among rows that are rare beyond luck. Common rows are
     left aside, since an honest generator may favour them."""
-    real_rows, codes = len(units), row_codes(columns, bool)
+    real_rows, codes = len(units), row_codes(columns)
     information = _information(columns, real_rows)
     cells = np.column_stack([column.codes[:real_rows] for column in columns])
     beyond_luck = np.log(real_rows * (len(codes) - real_rows)) + _BEYOND_LUCK
@@ -74,11 +74,21 @@ def _whole_rows(columns: Sequence[Column], units: np.ndarray) -> Iterator[Copies
             yield Copies("rows", p_value, rows, matched["person"].nunique())
 
 
+def _ranks(numbers: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """Mid-ranks from 0 to 2, so that a difference counts the rows on both sides of a number."""
+    among = np.sort(among[~np.isnan(among)])
+    ends = np.searchsorted(among, numbers, "left") + np.searchsorted(among, numbers, "right")
+    return np.where(np.isnan(numbers), np.nan, ends / max(1, len(among))).astype(np.float32)
+
+
 class _Linkage:
     """Record linkage. A row agrees with a real one by the information in their equal cells and
-    close numbers: minus the log of the share of real rows that come as close, over the columns."""
+    close numbers: minus the log of the share of real rows that come as close, over the columns.
 
-    def __init__(self, columns: Sequence[Column], units: np.ndarray) -> None:
+    With `own_scale`, synthetic numbers are ranked among themselves, which undoes a rescaling.
+    """
+
+    def __init__(self, columns: Sequence[Column], units: np.ndarray, *, own_scale: bool) -> None:
         order = np.argsort(units, kind="stable")
         self._people, self._starts = np.unique(units[order], return_index=True)
         self._real_rows, self._numbers, self._categories = len(units), [], []
@@ -87,11 +97,8 @@ class _Linkage:
             if column.numbers is None:
                 self._categories.append((column.codes, column.codes[order], -np.log(shares)))
                 continue
-            real = np.sort(column.numbers[: len(units)])
-            ends = [np.searchsorted(real, column.numbers, side) for side in ("left", "right")]
-            # Twice the mid-rank, since other rows lie on both sides of a number.
-            ranks = np.where(np.isnan(column.numbers), np.nan, sum(ends) / len(units))
-            ranks = ranks.astype(np.float32)
+            real, made = np.split(column.numbers, [len(units)])
+            ranks = np.append(_ranks(real, real), _ranks(made, made if own_scale else real))
             self._numbers.append((ranks, ranks[order], shares))
 
     def closest(self, rows: np.ndarray, owners: np.ndarray | None = None) -> pd.DataFrame:
@@ -136,30 +143,34 @@ def _near_rows(
     columns: Sequence[Column], units: np.ndarray, rng: np.random.Generator
 ) -> Iterator[Copies]:
     """Rows that single out a real person far more clearly than any other real person's row does."""
-    real_rows, linkage = len(units), _Linkage(columns, units)
+    real_rows, linkage = len(units), _Linkage(columns, units, own_scale=False)
     most = max(_FEWEST_LOOKED_UP, _CELLS_COMPARED // (real_rows * len(columns)))
-    codes = row_codes(columns, bool)
+    codes = row_codes(columns)
     holders = pd.Series(units).groupby(codes[:real_rows]).transform("nunique").to_numpy()
     beyond_luck = np.log(real_rows**2) + _BEYOND_LUCK
     twice = (holders > 1) & (_information(columns, real_rows)[:real_rows] >= beyond_luck)
     # Someone who was entered twice would make a copy look like chance.
-    usable = np.flatnonzero(~twice if twice.mean() <= chance.ENTERED_TWICE else holders)
+    are_few = twice.mean() <= chance.ENTERED_TWICE
+    usable = np.flatnonzero(~twice) if are_few else np.arange(real_rows)
     probes = sample_rows(usable, most, rng)
     yardstick = linkage.closest(probes, units[probes])["score"].to_numpy()
 
     made = np.arange(real_rows, len(codes))
-    looks = [(sample_rows(made, most, rng), min(most, len(made)))]
-    if len(made) > most:
-        looks.append((_suspects(columns, real_rows), len(made)))
-    for rows, tries in looks:
-        links = linkage.closest(rows).assign(row=rows - real_rows)
-        yield standing_out("near", links, tries, yardstick, 1)
+    sample = sample_rows(made, most, rng)
+    looks = [(linkage, sample, len(sample))]
+    if len(sample) < len(made):
+        looks.append((linkage, _suspects(columns, real_rows), len(made)))
+    if any(column.numbers is not None for column in columns):
+        looks.append((_Linkage(columns, units, own_scale=True), sample, len(sample)))
+    for linked_by, rows, tries in looks:
+        links = linked_by.closest(rows).assign(row=rows - real_rows)
+        yield standing_out("near", links, tries, yardstick, least_scale=1)
 
 
 def _without_echoes(columns: Sequence[Column], units: np.ndarray) -> list[Column]:
     """Leave out each column that another decides, as a town decides its county: to agree on both
     is one coincidence."""
-    people = pd.DataFrame({"row": row_codes(columns, bool)[: len(units)], "person": units})
+    people = pd.DataFrame({"row": row_codes(columns)[: len(units)], "person": units})
     rows = people.drop_duplicates("row").drop_duplicates("person").index[:_ROWS_FOR_ECHOES]
     kept: list[Column] = []
     for column in sorted(columns, key=lambda column: -len(np.unique(column.codes[rows]))):

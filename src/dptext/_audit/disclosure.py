@@ -4,7 +4,6 @@ Only rows that have a secret are scored on it, or a mostly empty column would dr
 """
 
 import warnings
-from collections.abc import Iterator
 from math import isqrt
 
 import numpy as np
@@ -18,8 +17,6 @@ from dptext._pages.wording import Text
 
 # A group of fewer synthetic rows than this singles out the people whom it matches.
 SMALL_GROUP = 5
-_RESAMPLES = 100
-_GROUPS_TRIED_FIRST = 200
 # A tree stores rows × classes numbers, so a secret with many values is modelled on fewer rows.
 _ROWS_TIMES_CLASSES = 600_000
 _ROWS_PER_PREDICTION = 10_000
@@ -88,53 +85,19 @@ def attribute(
     return Evidence("attribute", *groups.rates(right), excess, groups.p_value(right, rng), notes)
 
 
-def _smallest_group(group: np.ndarray, cells: np.ndarray, distinct: bool) -> int:
-    sizes = np.bincount(group, cells > 0 if distinct else cells)
-    return int(sizes[sizes > 0].min(initial=cells.sum()))
-
-
-def _resampled_smallest(
-    group: np.ndarray, cells: np.ndarray, distinct: bool, rng: np.random.Generator
-) -> Iterator[int]:
-    first = group < _GROUPS_TRIED_FIRST
-    tried, rest = (group[first], cells[first]), (group[~first], cells[~first])
-    for _ in range(_RESAMPLES):
-        drawn = rng.poisson(tried[1])
-        # No group is smaller than 1, so the other groups seldom need drawing.
-        if _smallest_group(tried[0], drawn, distinct) == 1:
-            yield 1
-        else:
-            drawn = np.append(drawn, rng.poisson(rest[1]))
-            yield _smallest_group(np.append(tried[0], rest[0]), drawn, distinct)
-
-
-def _group_cells(known: np.ndarray, secret: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The group and the size of each distinct pair of known values and secret."""
-    sizes = pd.DataFrame({"known": known, "secret": secret}).value_counts(sort=False)
-    return pd.factorize(sizes.index.get_level_values("known"))[0], sizes.to_numpy()
-
-
 def _anonymity(
     measure: str,
-    synthetic: tuple[np.ndarray, np.ndarray],
-    held_out: tuple[np.ndarray, np.ndarray],
+    sizes: pd.Series,
+    held_out_sizes: pd.Series,
     exposed: np.ndarray,
     groups: Groups,
     rng: np.random.Generator,
 ) -> Evidence:
     """The smallest group is 1 in most honest tables, so the verdict rests on who is `exposed`."""
-    distinct = measure == "l_diversity"
-    group, cells = _group_cells(*synthetic)
-    value = _smallest_group(group, cells, distinct)
-    resampled = list(_resampled_smallest(group, cells, distinct, rng))
-    low, high = np.quantile(resampled, [0.025, 0.975], method="nearest")
-    return Evidence(
-        measure,
-        Bracketed(value, max(1, min(low, value)), max(high, value)),
-        _smallest_group(*_group_cells(*held_out), distinct),
-        groups.difference(exposed).clipped(-1, 1),
-        groups.p_value(exposed, rng),
-    )
+    smallest = sizes.min()  # counted, not estimated, so its interval has no width
+    value, excess = Bracketed(smallest, smallest, smallest), groups.difference(exposed)
+    p_value = groups.p_value(exposed, rng)
+    return Evidence(measure, value, held_out_sizes.min(), excess.clipped(-1, 1), p_value)
 
 
 def k_anonymity(
@@ -142,15 +105,8 @@ def k_anonymity(
 ) -> Evidence:
     sizes = pd.Series(synthetic.known).value_counts()
     exposed = np.isin(real.known, sizes.index[sizes < SMALL_GROUP])
-    held_out = real.known[~groups.in_train]
-    return _anonymity(
-        "k_anonymity",
-        (synthetic.known, synthetic.known),
-        (held_out, held_out),
-        exposed,
-        groups,
-        rng,
-    )
+    held_out = pd.Series(real.known[~groups.in_train]).value_counts()
+    return _anonymity("k_anonymity", sizes, held_out, exposed, groups, rng)
 
 
 def l_diversity(
@@ -163,11 +119,8 @@ def l_diversity(
     if not min(groups.train_people, groups.holdout_people, telling.sum()):
         return Evidence("l_diversity")
     known, secret = real.known[holders], real.secret[holders]
-    made = synthetic.known[telling], synthetic.secret[telling]
-    extremes = pd.Series(made[1]).groupby(made[0]).agg(["min", "max"])
-    only_secret = extremes.loc[extremes["min"] == extremes["max"], "min"]
-    exposed = only_secret.reindex(known).to_numpy() == secret
-    held_out = ~groups.in_train
-    return _anonymity(
-        "l_diversity", made, (known[held_out], secret[held_out]), exposed, groups, rng
-    )
+    made = pd.Series(synthetic.secret[telling]).groupby(synthetic.known[telling])
+    sizes = made.nunique()
+    exposed = made.first()[sizes == 1].reindex(known).to_numpy() == secret
+    held_out = pd.Series(secret[~groups.in_train]).groupby(known[~groups.in_train]).nunique()
+    return _anonymity("l_diversity", sizes, held_out, exposed, groups, rng)

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
-from dptext._audit.columns import Column, usual_range
-from dptext._audit.rows import MISSING_NUMBER, Records, TableRows, row_identities
+from dptext._audit.columns import Column, row_codes, usual_range
+from dptext._audit.rows import MISSING_NUMBER, Records, TableRows
 
 _MOST_EXACT_SECRETS = 20
 _SECRET_BANDS = 10
@@ -61,7 +60,7 @@ def _is_copied_with_rows(identifier: Column, compared: Sequence[Column], real_ro
     reused = (made >= 0) & np.isin(made, real)
     if reused.mean() < _FEWEST_COPIED_IDS:
         return False
-    real, made = np.split(row_identities(_tokens([*compared, identifier])), [real_rows])
+    real, made = np.split(row_codes([*compared, identifier]), [real_rows])
     return bool(np.isin(made[reused], real).mean() >= _IDS_WITH_THEIR_ROW)
 
 
@@ -84,7 +83,7 @@ def encode(
         _side_by_side(numbers, size, np.dtype(np.float32)),
         _side_by_side(categories, size, code_type),
     )
-    combinations = pd.factorize(row_identities(_tokens(known)))[0]
+    combinations = row_codes(known)
     # Codes follow the order of the values, which is all that a tree reads from a number.
     features = _side_by_side([column.codes for column in known], size, np.dtype(np.float32))
     classes = None if secret is None else _secret_classes(secret, real_rows)

@@ -20,7 +20,7 @@ def exact_match(
 ) -> Evidence:
     """`cells` holds, by column, each real row's ways to reappear; the first is unchanged."""
     whole_row = np.isin(index.identities, row_identities(synthetic.tokens))
-    telling = whole_row / index.copies[index.distinct_of_row]
+    telling = np.where(whole_row, 1 / index.copies[index.distinct_of_row], 0)
     p_value = groups.p_value(np.column_stack([whole_row, telling, *cells.values()]), rng)
     by_cell, notes = np.zeros_like(whole_row), []
     for name, ways in cells.items():

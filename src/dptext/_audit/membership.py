@@ -22,10 +22,10 @@ def _features(targets: TokenRows, synthetic: TokenRows, surprisal: np.ndarray) -
     linked = np.concatenate([block.max(axis=1) for block in targets.overlaps(distinct, surprisal)])
     rarity = targets.tokens @ surprisal
     exact = distance == 0
+    linked_share = linked / np.maximum(rarity, 1e-6)
+    features = [distance, exact, np.where(exact, rarity, 0), linked, linked_share, rarity]
     # Rounded so that the error of float32 sums is not scaled up into a feature.
-    return np.column_stack(
-        [distance, exact, exact * rarity, linked, linked / np.maximum(rarity, 1e-6), rarity]
-    ).round(4)[place]
+    return np.column_stack(features).round(4)[place]
 
 
 def _learners(groups: Groups, rng: np.random.Generator) -> np.ndarray:
@@ -49,12 +49,12 @@ def _true_positive_rate(scores: np.ndarray, groups: Groups) -> Bracketed:
         groups.in_train, scores, sample_weight=groups.row_weights
     )
     # Interpolating the curve is an attacker who breaks ties at random.
-    rates = np.interp(wilson(FALSE_POSITIVE_RATE, groups.holdout_people), false_rates, true_rates)
-    value = rates[0]
+    thresholds = wilson(FALSE_POSITIVE_RATE, groups.holdout_people)
+    value, at_lowest, at_highest = np.interp(thresholds, false_rates, true_rates)
     # Both the threshold and the count above it are uncertain.
     counted = wilson(value, groups.train_people)
-    low = value - np.hypot(value - rates[1], value - counted.low)
-    high = value + np.hypot(rates[2] - value, counted.high - value)
+    low = value - np.hypot(value - at_lowest, value - counted.low)
+    high = value + np.hypot(at_highest - value, counted.high - value)
     return Bracketed(value, low, high).clipped(0, 1)
 
 
@@ -84,17 +84,15 @@ def membership(
 
     ranks = _share_below(scores, groups.row_weights)
     lead = groups.difference(ranks).clipped(-0.5, 0.5)
-    auc = Bracketed(*(0.5 + part for part in lead))
     rate = _true_positive_rate(scores, groups)
-    rate_lead = Bracketed(*(part - FALSE_POSITIVE_RATE for part in rate))
     on_top = scores[:, None] >= np.quantile(scores, 1 - np.array(_TOP_SHARES))
     return [
-        Evidence("membership", auc, 0.5, lead, groups.p_value(ranks, rng), notes),
+        Evidence("membership", lead.plus(0.5), 0.5, lead, groups.p_value(ranks, rng), notes),
         Evidence(
             "membership_tpr",
             rate,
             FALSE_POSITIVE_RATE,
-            rate_lead,
+            rate.plus(-FALSE_POSITIVE_RATE),
             groups.p_value(on_top, rng),
             notes,
         ),

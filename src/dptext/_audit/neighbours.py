@@ -69,8 +69,9 @@ class RealIndex:
         parts = []
         for distances in distinct.distances(self._distinct):
             real = _smallest(distances, _NEIGHBOURHOOD)
-            tied = self._ties(distances <= real[:, :1] * (1 + _TIE_TOLERANCE))
-            parts.append((real, *tied, *_two_smallest(distances[:, : self._train_rows])))
+            real_row, ties, column = self._ties(distances <= real[:, :1] * (1 + _TIE_TOLERANCE))
+            first, second, train_row = _two_smallest(distances[:, : self._train_rows])
+            parts.append((real, real_row, ties, column, first, second, train_row))
         real, real_row, ties, column, first, second, train_row = map(
             np.concatenate, zip(*parts, strict=True)
         )

@@ -176,7 +176,11 @@ def audit_tables(
     check_held_out(tables.columns, in_train)
 
     searches = _search(everyone, settings.seed)
-    copies = [each for each in searches if each.p_value <= RISK_LEVEL]
+    beyond_chance: dict[tuple[str, str], Copies] = {}
+    for each in searches:
+        if each.p_value <= RISK_LEVEL:
+            beyond_chance.setdefault((each.kind, each.column), each)
+    copies = list(beyond_chance.values())
     known, secret = tables.attacked()
     cautions += column_cautions(tables.columns, in_train, units)
     cautions += attack_cautions(known, secret, in_train)

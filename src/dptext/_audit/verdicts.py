@@ -50,6 +50,9 @@ class Bracketed(NamedTuple):
     low: float = nan
     high: float = nan
 
+    def plus(self, amount: float) -> "Bracketed":
+        return Bracketed(self.value + amount, self.low + amount, self.high + amount)
+
     def clipped(self, lowest: float, highest: float) -> "Bracketed":
         return Bracketed(*(float(min(max(part, lowest), highest)) for part in self))
 

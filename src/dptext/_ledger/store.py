@@ -13,7 +13,7 @@ from typing import Any
 from filelock import FileLock, SoftFileLock, Timeout
 
 from dptext._errors import DptextError
-from dptext._files import json_text
+from dptext._files import json_text, refuse_bundle
 from dptext._ledger import durable
 from dptext._ledger.accounts import Accounts, Event, ReleaseRecord
 from dptext._ledger.request import quoted
@@ -62,6 +62,7 @@ class Store:
     def locked(self) -> Iterator[Accounts]:
         """Hold the lock, and yield the accounts as they stand under it."""
         remedy = "Keep it in a folder you can write to, on a disk with free space and file locks."
+        refuse_bundle(self.path, "The ledger", "Keep it outside, with its .bundles folder if any.")
         if FileLock is SoftFileLock:
             raise DptextError("This Python cannot lock files. Release from another installation.")
         lock = FileLock(self.lock, mode=0o600, fallback_to_soft=False)

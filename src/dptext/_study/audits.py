@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cache, partial
+from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -18,6 +19,8 @@ _LEADING = ["measure", "value", "low", "high", "verdict"]
 def sweep(
     rows: Rows, store: CellStore, epsilons: Sequence[float], repetitions: int, **settings: Any
 ) -> pd.DataFrame:
+    """The study's audit.csv: the controls, at ε = inf, and then the generator at each ε."""
+
     @cache
     def study() -> SyntheticStudy:
         labels = [rows.label_names[code] for code in rows.labels]
@@ -31,9 +34,10 @@ def sweep(
             return study().audit_controls()
         return study().audit_generator(epsilon, repetition)
 
-    cells = [(math.inf, 0), *((epsilon, n) for epsilon in epsilons for n in range(repetitions))]
+    cells = [(math.inf, 0), *product(epsilons, range(repetitions))]
     table = pd.concat(
-        store.table(*key, partial(cell, *key)) for key in progress(cells, "Auditing synthetic rows")
+        store.table(epsilon, repetition, partial(cell, epsilon, repetition))
+        for epsilon, repetition in progress(cells, "Auditing synthetic rows")
     )
     table = table.assign(delta=settings["delta"], neighbours="add/remove", unit=rows.unit)
     return table[[*_LEADING, *table.columns.drop(_LEADING)]]

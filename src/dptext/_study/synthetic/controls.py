@@ -11,7 +11,7 @@ def changed_copy(train: KeywordRows, rng: np.random.Generator) -> KeywordRows:
     """The training rows, each with one word replaced by a word from another row."""
     words = train.words.copy()
     rows = np.flatnonzero((words >= 0).any(axis=1))
-    places = (rng.random(words[rows].shape) + (words[rows] >= 0)).argmax(axis=1)
+    places = np.where(words[rows] >= 0, rng.random(words[rows].shape), -1).argmax(axis=1)
     replacements = rng.choice(words[words >= 0], len(rows))
     # A word that the row holds already cannot be added, so the cell is emptied instead.
     repeated = (words[rows] == replacements[:, None]).any(axis=1)

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from dptext._audit.auditor import Auditor, Effort
+from dptext._audit.verdicts import findings_table
 from dptext._errors import DptextError
 from dptext._measure.corpus import Corpus, coded
 from dptext._measure.recipe import Recipe
@@ -107,13 +108,16 @@ class SyntheticStudy:
             "noiseless_generator": self._generate(math.inf, 0),
             "fresh_real": (self._fresh, None),
         }
-        sources = progress(list(controls), "Audit controls")
-        tables = [self._audit(source, math.inf, 0, *controls[source]) for source in sources]
+        tables = [
+            self._audit(source, math.inf, 0, rows, losses)
+            for source, (rows, losses) in progress(list(controls.items()), "Audit controls")
+        ]
         return pd.concat(tables, ignore_index=True)
 
     def audit_generator(self, epsilon: float, repetition: int) -> pd.DataFrame:
-        cell = float(epsilon), int(repetition)
-        return self._audit("generator", *cell, *self._generate(*cell))
+        epsilon, repetition = float(epsilon), int(repetition)  # The seeds depend on their types.
+        rows, losses = self._generate(epsilon, repetition)
+        return self._audit("generator", epsilon, repetition, rows, losses)
 
     def _generate(self, epsilon: float, repetition: int) -> tuple[KeywordRows, np.ndarray]:
         """Synthetic rows, and the generator's loss on the real ones."""
@@ -136,12 +140,10 @@ class SyntheticStudy:
         rows: KeywordRows,
         losses: np.ndarray | None,
     ) -> pd.DataFrame:
-        privacy = self._auditor.audit(
-            self._vocabulary.records(rows),
-            derive_seed(self._seed, source, epsilon, repetition),
-            losses=losses,
-            language=self._language,
-        )
+        records = self._vocabulary.records(rows)
+        seed = derive_seed(self._seed, source, epsilon, repetition)
+        findings = self._auditor.findings(records, seed, losses=losses)
+        privacy = findings_table(findings, self._auditor.has_enough_rows(records), self._language)
         table = pd.concat([privacy, self._utility.table(rows, self._language)], ignore_index=True)
         cell = pd.DataFrame(
             {"source": source, "epsilon": epsilon, "repetition": repetition}, table.index
