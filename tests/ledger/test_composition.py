@@ -16,6 +16,7 @@ from scipy.stats import norm
 
 from dptext._ledger.accounts import Accounts
 from dptext._ledger.amounts import exact
+from dptext._ledger.commands import merge, set_budget
 from dptext._ledger.composition import Spend, composed, largest_next_epsilon
 from dptext._privacy.budget import Budget, best_guess
 
@@ -113,6 +114,31 @@ def test_per_review_a_release_per_author_has_four_times_its_rho(desk):
     assert (mixed.rho, mixed.selection_delta) == pytest.approx((5 * alone.rho, 1.5e-6))
     assert (mixed.delta, mixed.unit) == (3e-6, "review")
     desk.refuse("at most --delta 3.5e-06", 0.01, delta=4e-6)
+
+
+@pytest.mark.parametrize(
+    ("change", "has_held"),
+    [
+        (lambda desk: set_budget(desk.ledger, "hotel", 2, 1e-4), True),
+        (lambda desk: set_budget(desk.ledger, "hotel", 0.9, None), False),
+        (lambda desk: set_budget(desk.ledger, "hotel", None, 9e-6), False),
+        (lambda desk: merge(desk.ledger, "hotel", "a new name"), True),
+        (lambda desk: merge(desk.ledger, "hotel", "shop"), False),
+        (lambda desk: desk.release(**REVIEW), False),
+    ],
+    ids=["raised", "ε lowered", "δ lowered", "renamed", "merged", "now per review"],
+)
+def test_a_label_says_whether_its_budget_capped_every_release(desk, change, has_held):
+    desk.release(name="shop", data="z")
+    assert desk.release().totals.budget_held_throughout
+    change(desk)
+    desk.release(data="b", budget=None)
+    assert desk.label()["budget_held_throughout"] == has_held
+
+
+def test_a_budget_that_began_per_review_caps_releases_per_author_too(desk):
+    desk.release(**REVIEW)
+    assert desk.release().totals.budget_held_throughout
 
 
 def test_plain_sums_stand_in_front():

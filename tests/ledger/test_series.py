@@ -10,6 +10,7 @@ from dptext._errors import DptextError
 from dptext._ledger.commands import describe, merge, set_author_column
 from dptext._ledger.request import Series
 from dptext._ledger.series import series_words
+from dptext._ledger.store import Store
 from dptext._tables import csv_bytes
 
 
@@ -83,6 +84,21 @@ def test_periods_keep_their_time_zone(desk):
     desk.release(**period("2026-05", "Asia/Tokyo"))
     desk.refuse("--time-zone Asia/Tokyo", **period("2026-06", "UTC"))
     assert desk.states() == ["stored"] * 2
+
+
+def test_a_period_begun_with_days_as_written_is_not_finished_with_days_moved(desk):
+    def april(zone, **changes):
+        return desk.period("2026-04", series=Series("monthly", 3, "date", None, zone), **changes)
+
+    desk.fail(OSError, **april(None))
+    store = Store(desk.ledger)
+    accounts = store.read()
+    del accounts.events[-1]["rho"]  # as format 2 recorded it
+    store.write(accounts)
+    same_file = {"content_as_written": "content-2026-04", "means_the_same": lambda settings: True}
+    moved = april("Asia/Tokyo", data="other rows", moves_days=True, **same_file)
+    desk.refuse("could fall in two periods", **moved)
+    assert desk.release(**april("UTC")).resumed
 
 
 def test_a_series_is_checked_before_anything_is_created(desk):

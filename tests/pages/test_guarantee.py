@@ -120,9 +120,18 @@ def test_reviews_are_not_called_people(worded):
 def test_the_total_has_its_own_bound_and_its_conditions(worded):
     mixed = worded(total_spent=total(2, 4.3, unit="review"))
     assert "about one review is 70.97%" in mixed and "single reviews only" in mixed
-    assert "not chosen from earlier results" in mixed
+    assert "unit and parts of each, were not chosen from earlier results" in mixed
     assumed = worded(total_spent=total(2, 4.3, assumed_releases=1))
     assert "only if the same people" in assumed and "single reviews only" not in assumed
+
+
+@pytest.mark.parametrize(
+    ("language", "claim"), [("en", "the guarantee is the budget"), ("ja", "保証されるのは")]
+)
+def test_only_a_budget_that_capped_every_release_is_called_a_guarantee(worded, language, claim):
+    assert claim in worded(language, total_spent=total(2, 4.3, budget_held_throughout=True))
+    assert claim not in worded(language, total_spent=total(2, 4.3, budget_held_throughout=False))
+    assert claim not in worded(language, total_spent=total(2, 4.3, budget=3))
 
 
 @pytest.mark.parametrize("disjoint", [False, True])

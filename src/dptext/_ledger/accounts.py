@@ -37,6 +37,9 @@ class Totals:
     # The part of `epsilon` and `delta` that older releases take, which is not in `rho`.
     plain_epsilon: float = 0.0
     plain_delta: float = 0.0
+    # Whether the budget, or a smaller one, capped every release so far for `unit`. Only then
+    # does it hold for releases that were chosen from earlier results.
+    budget_held_throughout: bool = True
 
     @property
     def best_guess(self) -> float:
@@ -105,6 +108,7 @@ class Account:
     delta_budget: Fraction
     releases: list[ReleaseRecord] = field(default_factory=list)
     changes: list[Event] = field(default_factory=list)  # made with `dptext ledger`
+    had_more_room: bool = False  # whether some releases had a larger budget, or one of their own
 
     def editions(self, series: str) -> list[ReleaseRecord]:
         return [each for each in self.releases if each.series and each.series.name == series]
@@ -137,6 +141,7 @@ class Account:
         columns = [each.unit_column for each in per_author if each.unit_column]
         if per_author and release and release.unit_column:
             columns.append(release.unit_column)
+        has_changed_unit = self.releases[0].unit == "author" and not per_author
         return Totals(
             epsilon=rounded_up(loss.epsilon),
             delta=rounded_up(loss.delta),
@@ -150,6 +155,7 @@ class Account:
             selection_delta=loss.noise.selection_delta,
             plain_epsilon=rounded_up(loss.plain_epsilon),
             plain_delta=rounded_up(loss.plain_delta),
+            budget_held_throughout=not (self.had_more_room or has_changed_unit),
         )
 
     def _per_review_after(self, unit: str) -> bool:
@@ -198,7 +204,10 @@ class Accounts:
                 self.named(entry["dataset"]).changes.append(entry)
             case "budget":
                 account = self.named(entry["dataset"])
-                account.budget, account.delta_budget = _budgets(entry)
+                budget, delta_budget = _budgets(entry)
+                if budget < account.budget or delta_budget < account.delta_budget:
+                    account.had_more_room = True
+                account.budget, account.delta_budget = budget, delta_budget
                 account.changes.append(entry)
             case "authors":
                 for release in (self.releases[each] for each in entry["releases"]):
@@ -229,6 +238,7 @@ class Accounts:
             kept.fingerprints |= other.fingerprints
             kept.budget = min(kept.budget, other.budget)
             kept.delta_budget = min(kept.delta_budget, other.delta_budget)
+            kept.had_more_room = True
             kept.releases += other.releases
             kept.changes += other.changes
             self.datasets.remove(other)

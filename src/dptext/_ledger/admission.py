@@ -12,7 +12,7 @@ from dptext._ledger.budget import budget_objection
 from dptext._ledger.composition import Spend
 from dptext._ledger.names import require_one_budget
 from dptext._ledger.request import Request, normalised
-from dptext._ledger.series import paid_series, validate_series
+from dptext._ledger.series import paid_series, require_same_zone, validate_series
 from dptext._ledger.store import Store
 from dptext._privacy.budget import Budget
 
@@ -46,6 +46,9 @@ def admit(accounts: Accounts, request: Request, store: Store) -> tuple[ReleaseRe
     """The release that covers the request, and whether it is new and so far only in memory."""
     account = accounts.find(request.dataset)
     if account and (release := _same_request(account, request)):
+        if release.series and release.state == "unfinished":
+            # Its noise may yet be drawn, from the rows that this request puts in the period.
+            require_same_zone(account.editions(release.series.name), request)
         return release, False
     require_one_budget(accounts, request, store)
     account = account or _open(accounts, request, store)

@@ -59,7 +59,7 @@ def paid_series(account: Account, request: Request) -> list[ReleaseRecord]:
             f"Earlier editions of the {subject} read their dates with another --date-order, so a "
             f"review could fall in two periods. Nothing was spent. Keep to it, or {_NEW_SERIES}."
         )
-    _require_same_zone(editions, request, subject)
+    require_same_zone(editions, request)
     for taken in editions:
         if taken.edition == request.edition:
             raise DptextError(
@@ -78,11 +78,12 @@ def paid_series(account: Account, request: Request) -> list[ReleaseRecord]:
     )
 
 
-def _require_same_zone(editions: list[ReleaseRecord], request: Request, subject: str) -> None:
+def require_same_zone(editions: list[ReleaseRecord], request: Request) -> None:
     """In another time zone, an instant near midnight falls on another day."""
     assert request.series is not None
     if request.series.period_column is None:
         return
+    subject = f"series '{request.series.name}' of '{request.dataset}'"
     for zone in (each.series.time_zone for each in editions if each.series):
         if zone is None and request.moves_days:
             raise DptextError(

@@ -127,6 +127,9 @@ class Guarantee:
         self.is_weak = max(_guess_of_release(label), _guess_of_total(label)) > WEAK_GUESS
         # Whether the total covers more than this release and its series.
         self.has_others = any(total[key] != label[key] for key in ("epsilon", "delta"))
+        # Formats 1 and 2 show it only by a total that is over the budget.
+        is_within = total["epsilon"] <= total["budget"] and total["delta"] <= total["delta_budget"]
+        self.budget_held_throughout = total.get("budget_held_throughout", is_within)
 
     @property
     def badge(self) -> str:
