@@ -12,13 +12,13 @@ class AuditSettings(TableSettings):
     """How to read the three tables, and what an outsider is after."""
 
     known: Annotated[list[str] | None, Flag("COLS", takes_several=True)] = Field(
-        None, description="columns an outsider knows, such as age,city"
+        default=None, description="columns an outsider knows, such as age,city"
     )
     secret: Annotated[str | None, Flag("COL")] = Field(
-        None, description="the column an outsider tries to guess"
+        default=None, description="the column an outsider tries to guess"
     )
     author: Annotated[str | None, Flag("COL")] = Field(
-        None, description="the column that says whose row it is"
+        default=None, description="the column that says whose row it is"
     )
-    seed: Annotated[Whole, Flag("N")] = Field(0, description="of the audit's own sampling")
-    language: Literal["en", "ja"] = Field("en", description="of the page and the decision")
+    seed: Annotated[Whole, Flag("N")] = Field(default=0, description="of the audit's own sampling")
+    language: Literal["en", "ja"] = Field(default="en", description="of the page and the decision")

@@ -81,7 +81,7 @@ class Sweep(Settings):
 class Dataset(InputSettings):
     path: str | None = None
     target: Annotated[str | None, Flag("LABEL")] = Field(
-        None, description="the label that classifiers tell from the rest"
+        default=None, description="the label that classifiers tell from the rest"
     )
 
     @model_validator(mode="after")
@@ -99,7 +99,8 @@ class Dataset(InputSettings):
 class Keywords(Settings):
     max_per_review: Annotated[Count, Field(le=100)] = 5
     tagger: Literal["ginza", "dictionary"] = Field(
-        "ginza", description="for keywords; dictionary is much faster. Terms are the same with both"
+        default="ginza",
+        description="for keywords; dictionary is much faster. Terms are the same with both",
     )
 
 
@@ -189,39 +190,47 @@ class Spending(Settings):
     """What a release pays, and to which ledger. The ε has no default: spending is a decision."""
 
     epsilon: Annotated[Positive | None, Flag("E")] = Field(
-        None, description="the ε of this release"
+        default=None, description="the ε of this release"
     )
     budget: Annotated[Positive | None, Flag("B")] = Field(
-        None, description="the total ε of all releases of this dataset"
+        default=None, description="the total ε of all releases of this dataset"
     )
-    delta: Annotated[OpenProportion, Flag("D")] = Field(1e-6, description="the δ of this release")
+    delta: Annotated[OpenProportion, Flag("D")] = Field(
+        default=1e-6, description="the δ of this release"
+    )
     delta_budget: Annotated[OpenProportion | None, Flag("D")] = Field(
-        None, description="the total δ (default: as recorded, or 1e-5)"
+        default=None, description="the total δ (default: as recorded, or 1e-5)"
     )
     ledger: Annotated[str | None, Flag("PATH")] = Field(
-        None,
+        default=None,
         description="the ledger file (default: $DPTEXT_LEDGER, or else the user's data folder)",
     )
-    edition: str | None = Field(None, description="such as 2026-04; each edition is drawn anew")
+    edition: str | None = Field(
+        default=None, description="such as 2026-04; each edition is drawn anew"
+    )
     series: str | None = Field(
-        None, description="pay --epsilon once for all the editions of this series"
+        default=None, description="pay --epsilon once for all the editions of this series"
     )
     editions: Annotated[Count | None, Flag("N")] = Field(
-        None, le=1000, description="how many editions the series has"
+        default=None, le=1000, description="how many editions the series has"
     )
     period_column: Annotated[str | None, Flag("COL")] = Field(
-        None, description="release only the rows dated within the edition"
+        default=None, description="release only the rows dated within the edition"
     )
 
 
 class About(Settings):
     """Free text for the label and the page."""
 
-    publisher: Annotated[str | None, Flag("TEXT")] = Field(None, description="who publishes it")
-    purpose: Annotated[str | None, Flag("TEXT")] = Field(None, description="what it is for")
-    contact: Annotated[str | None, Flag("TEXT")] = Field(None, description="where to ask about it")
+    publisher: Annotated[str | None, Flag("TEXT")] = Field(
+        default=None, description="who publishes it"
+    )
+    purpose: Annotated[str | None, Flag("TEXT")] = Field(default=None, description="what it is for")
+    contact: Annotated[str | None, Flag("TEXT")] = Field(
+        default=None, description="where to ask about it"
+    )
     settings_chosen: Annotated[str | None, Flag("TEXT")] = Field(
-        None, description="how ε and the other settings were chosen"
+        default=None, description="how ε and the other settings were chosen"
     )
 
 
@@ -231,13 +240,16 @@ class Content(_PartSettings):
     parts: Annotated[
         Annotated[list[str], Field(min_length=1), AfterValidator(distinct)] | None, Flag("A,B")
     ] = Field(
-        None, description=f"out of {', '.join(Shares.model_fields)} (default: all that apply)"
+        default=None,
+        description=f"out of {', '.join(Shares.model_fields)} (default: all that apply)",
     )
     shares: Shares = Shares()
     words: Literal["terms", "keywords"] = Field(
-        "terms", description="all of a review's terms, or its top 5 keywords"
+        default="terms", description="all of a review's terms, or its top 5 keywords"
     )
-    top_k: Annotated[Count, Flag("K")] = Field(20, description="words and phrases for each label")
+    top_k: Annotated[Count, Flag("K")] = Field(
+        default=20, description="words and phrases for each label"
+    )
 
     @field_validator("parts", mode="before")
     @classmethod
@@ -266,7 +278,7 @@ class Config(Settings):
     datasets: dict[str, Dataset]
     methods: Annotated[list[Method], Field(min_length=1), AfterValidator(distinct)]
     seed: Whole
-    language: Literal["en", "ja"] = Field("en", description="of the figures")
+    language: Literal["en", "ja"] = Field(default="en", description="of the figures")
     keywords: Keywords = Keywords()
     terms: TermSettings = TermSettings()
     privacy: Privacy = Privacy()

@@ -15,15 +15,15 @@ DEFAULT_TIME_ZONE = "Asia/Tokyo"
 class TableSettings(Settings):
     """How to read any table."""
 
-    sheet: str | None = Field(None, description="the worksheet of an xlsx file")
-    encoding: str | None = Field(None, description="such as euc-jp")
+    sheet: str | None = Field(default=None, description="the worksheet of an xlsx file")
+    encoding: str | None = Field(default=None, description="such as euc-jp")
     header_row: Annotated[str | None, Flag("N")] = Field(
-        None,
+        default=None,
         pattern=r"^[1-9][0-9]?(-[1-9][0-9]?)?$",
         description="the row of column names, or several rows as in 1-3",
     )
     quoting: Literal["standard", "none"] | None = Field(
-        None,
+        default=None,
         description="whether double quotes enclose cells in a CSV or TSV file, or are plain text",
     )
 
@@ -38,52 +38,54 @@ class TableSettings(Settings):
 class TextSettings(TableSettings):
     """How to read texts, for the commands that need neither labels nor authors."""
 
-    text_column: str | None = Field(None, description="the column of review text")
+    text_column: str | None = Field(default=None, description="the column of review text")
     hidden_rows: Literal["skip", "keep"] | None = Field(
-        None, description="leave out the rows that a worksheet hides, or read them"
+        default=None, description="leave out the rows that a worksheet hides, or read them"
     )
 
 
 class InputSettings(TextSettings):
     """How to read reviews with their labels, authors and dates."""
 
-    label_column: str | None = Field(None, description="the column of labels")
-    author_column: str | None = Field(None, description="the column of author ids")
-    ignore_author: bool = Field(False, description="protect single reviews, not people")
+    label_column: str | None = Field(default=None, description="the column of labels")
+    author_column: str | None = Field(default=None, description="the column of author ids")
+    ignore_author: bool = Field(default=False, description="protect single reviews, not people")
     shared_ids: Literal["skip", "keep"] | None = Field(
-        None,
+        default=None,
         description="leave out rows whose author is empty or a stand-in such as 匿名, or count "
         "each such id as one person",
     )
     similar_ids: Literal["merge", "keep"] | None = Field(
-        None, description="whether ids such as 007 and 7, or Taro and taro, are one person or two"
+        default=None,
+        description="whether ids such as 007 and 7, or Taro and taro, are one person or two",
     )
     copies: Literal["once", "keep"] | None = Field(
-        None, description="count identical long reviews once, or each as another person's"
+        default=None, description="count identical long reviews once, or each as another person's"
     )
     # Value in the file -> label. None means the usual words and 1/0/-1.
     labels: Annotated[dict[str, str] | None, Flag("MAP")] = Field(
-        None,
+        default=None,
         min_length=2,
         description="what each value means, as in '0=negative,1=positive' or '1..2=low,3..5=high'",
     )
     no_labels: bool = Field(
-        False, description="use the text without labels; results carry the one label 'all'"
+        default=False, description="use the text without labels; results carry the one label 'all'"
     )
     skip_unlabelled: bool = Field(
-        False, description="skip and count the reviews whose label is empty"
+        default=False, description="skip and count the reviews whose label is empty"
     )
     out_of_bounds: Literal["skip", "clip"] | None = Field(
-        None, description="leave out values outside a mean's bounds, or count them as the bound"
+        default=None,
+        description="leave out values outside a mean's bounds, or count them as the bound",
     )
     public_groups: bool = Field(
-        False, description="no group of --by is a person, though its column looks like ids"
+        default=False, description="no group of --by is a person, though its column looks like ids"
     )
     date_order: Literal["ymd", "mdy", "dmy"] | None = Field(
-        None, description="how to read a date such as 04/05/26"
+        default=None, description="how to read a date such as 04/05/26"
     )
     time_zone: str = Field(
-        DEFAULT_TIME_ZONE, description="where the day of a time such as 16:00Z is counted"
+        default=DEFAULT_TIME_ZONE, description="where the day of a time such as 16:00Z is counted"
     )
 
     @field_validator("time_zone")

@@ -97,7 +97,7 @@ def _leaning_aspects(cells: pd.DataFrame, label: str) -> list[str]:
 
 class AspectsSettings(Settings):
     aspects: Annotated[str | dict[str, list[str]] | None, Flag("X")] = Field(
-        None, description=f"{', '.join(BUILT_IN)}, or a YAML file of `aspect: [words]`"
+        default=None, description=f"{', '.join(BUILT_IN)}, or a YAML file of `aspect: [words]`"
     )
 
 

@@ -130,10 +130,11 @@ def _count_nb_game(planted: np.ndarray, _: Budget) -> Run:
 
 class ClassifierSettings(Settings):
     classifier: Literal["vector_logistic", "count_nb"] = Field(
-        "vector_logistic", description="count_nb is weaker, but takes no share of the budget"
+        default="vector_logistic",
+        description="count_nb is weaker, but takes no share of the budget",
     )
     classes: Literal["two", "all"] = Field(
-        "two", description="the target against the rest, or every label"
+        default="two", description="the target against the rest, or every label"
     )
 
 

@@ -108,7 +108,7 @@ def _groups_game(planted: np.ndarray, _: Budget, table: str, column: str = "coun
 
 class GroupsSettings(Settings):
     groups: Annotated[list[str], Flag("COL=KEYS", name="by", is_repeated=True)] = Field(
-        [],
+        default=[],
         description="such as '店舗=渋谷,新宿' or '投稿日=month:2026-01..2026-12'; may be repeated",
     )
 

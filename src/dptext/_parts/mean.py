@@ -48,7 +48,7 @@ def _mean_game(planted: np.ndarray, _: Budget) -> Run:
 
 class MeanSettings(Settings):
     mean: Annotated[Rating | None, Flag("COL=LOW..HIGH")] = Field(
-        None, description="a column to average, such as 'rating=1..5'"
+        default=None, description="a column to average, such as 'rating=1..5'"
     )
 
 

@@ -16,5 +16,5 @@ class TermSettings(BaseModel):
     keep_together: list[str] | str = []
     synonyms: dict[str, list[str] | str] | str = {}
     parts_of_speech: list[PartOfSpeech] = Field(
-        ["noun", "verb", "adjective", "adverb"], min_length=1
+        default=["noun", "verb", "adjective", "adverb"], min_length=1
     )
