@@ -2,7 +2,7 @@
 
 A field becomes a flag by having a `description`, which is the flag's help:
 
-    top_k: Annotated[Count, Flag("K")] = Field(default=20, description="words listed for each label")
+    top_k: Annotated[Count, Flag("K")] = Field(default=20, description="words for each label")
 """
 
 import difflib
