@@ -172,3 +172,12 @@ def test_seaborn_draws_the_tables_own_intervals_in_a_japanese_font(made_up_plan)
         assert line.get_xydata() == pytest.approx(rows[["epsilon", "mean"]].to_numpy())
         assert set(band.get_paths()[0].vertices[:, 1]) == {*rows["low"], *rows["high"]}
     assert figure_bytes(figure, "png").startswith(b"\x89PNG")
+
+
+@pytest.mark.slow
+def test_a_plan_of_one_epsilon_shows_its_points(made_up_plan):
+    from dptext._pages.figures.parts import parts_figure
+
+    figure = parts_figure(made_up_plan(["all"], [3]), PARTS.values(), "en", advised=3)
+    limits = [axes.get_xlim() for axes in figure.axes]
+    assert limits and all(left < 2.5 and right > 3.5 for left, right in limits)

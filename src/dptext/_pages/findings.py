@@ -46,8 +46,8 @@ class Card:
     source: str = ""
 
 
-def bold(name: str) -> Markup:
-    """A name that stands out in its sentence. A short one is not broken between lines."""
+def bold(name: str) -> str:
+    """A name as markup that stands out in a sentence. A short one is not broken between lines."""
     return Markup('<b class="whole">{}</b>' if len(name) < 15 else "<b>{}</b>").format(name)
 
 

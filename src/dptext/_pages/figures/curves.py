@@ -33,6 +33,8 @@ def interval_curve(axes: Axes, rows: pd.DataFrame, y: str = "mean", **style: Any
 def epsilon_axis(axes: Axes) -> None:
     axes.set(xscale="log", xlabel="ε")
     left, right = axes.get_xlim()
+    if right < 1.01 * left:  # One ε alone may leave the axis no width.
+        left, right = axes.set_xlim(left / 3, right * 3)
     steps = (1, 2, 5) if right < 60 * left else (1, 3) if right < 300 * left else (1,)
     axes.xaxis.set_major_locator(LogLocator(subs=steps))
     axes.xaxis.set_major_formatter("{x:g}")
