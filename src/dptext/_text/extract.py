@@ -1,6 +1,5 @@
 """Reviews to their features, block by block, in worker processes if that pays."""
 
-import gc
 import os
 import threading
 import time
@@ -93,7 +92,6 @@ def _in_workers(
 
 def _start_worker(parent: int) -> None:
     """Keep a worker, and the reviews it holds, from outliving a caller that was killed."""
-    gc.set_threshold(100_000)  # its caches hold many objects, and it makes almost no cycles
 
     def watch() -> None:
         while os.getppid() == parent:

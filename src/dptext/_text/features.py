@@ -1,5 +1,8 @@
 """A token table to what a release measures: one row a review, from that review alone."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,13 +63,29 @@ class FeatureSpec:
         return pa.schema((name, kind) for is_wanted, name, kind in fields if is_wanted)
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Reading words makes many small objects and no garbage cycles. The search costs a tenth."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def text_features(texts: list[str], spec: FeatureSpec) -> pa.Table:
-    """Only keywords read the tagger's parts of speech, so only they wait for it."""
+    """The `feature_table` of some texts."""
+    # Only keywords read the tagger's parts of speech, so only they wait for it.
     tagger = spec.tagger if spec.keywords else None
     return feature_table(token_table(texts, tagger, vectors=spec.keywords or spec.vectors), spec)
 
 
+@_without_garbage_collection()
 def feature_table(tokens: pa.Table, spec: FeatureSpec) -> pa.Table:
+    """One row a review, with the columns of `spec.schema`."""
     schema = spec.schema
     if not schema.names:
         return tokens.select([])

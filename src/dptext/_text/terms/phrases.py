@@ -1,6 +1,5 @@
 """What is said of what: pairs of a target and an opinion, by rules over a review's words."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,7 +11,9 @@ from dptext._text.words.word import Mood, Word
 from dptext._text.words.word_lists import word_set
 
 _SUBJECT_LINKS = frozenset({Link.SUBJECT, Link.TOPIC, Link.ALSO})
-_GOING_ON = (Link.GOES_ON, Link.MANNER)
+# Looking a member up in its enum is slow, and the rules run for every word.
+_SUBJECT, _TOPIC, _ALSO, _AND, _BARE = Link.SUBJECT, Link.TOPIC, Link.ALSO, Link.AND, Link.BARE
+_MODIFIES, _MANNER, _GOES_ON, _BUT = Link.MODIFIES, Link.MANNER, Link.GOES_ON, Link.BUT
 
 
 @lru_cache(maxsize=2**16)
@@ -41,145 +42,187 @@ class Slot:
 
     link: Link = Link.ENDS
     target: str = ""  # its term, if it is a noun
-    opinion: str = ""  # its term, if that can be an opinion
     is_noun: bool = False
+    ends_sentence: bool = True
+    # The rest is for predicates.
     is_predicate: bool = False
+    opinion: str = ""  # its term, if that is a stated opinion
     is_adjective: bool = False
     is_plain_verb: bool = False
-    is_defect: bool = False
-    is_denied_thing: bool = False
+    is_denied_thing: bool = False  # トイレがない
+    is_defect: bool = False  # this and the next three: see their lists in words.toml
     is_feeling: bool = False
     is_amount: bool = False
     is_telling_manner: bool = False
     takes: tuple[Link, ...] = ()  # it also speaks of a noun just before it with such a link
-    ends_sentence: bool = True
+
+
+_EDGE = Slot()  # what lies before a sentence and after it
 
 
 def slot(word: Word, terms: tuple[str, ...]) -> Slot:
-    term, link = terms[-1] if terms else "", word.link
-    # 料理は絶品、 needs no copula.
-    if term in word_set("phrases.opinions") and link is Link.AND:
-        link = Link.GOES_ON
-    # The 少なく of トイレが少なく混む is said of the toilets, and not of how they fill.
-    if link is Link.MANNER and term in word_set("phrases.amounts"):
-        link = Link.GOES_ON
-    # 非常に and 適度に only qualify what follows.
-    is_adverb = word.kind is Kind.NA_ADJECTIVE and term not in word_set("phrases.manners")
-    if link is Link.MANNER and (is_adverb or not term):
-        link = Link.ASIDE
-    is_predicate = link not in NOUN_LINKS
+    """`terms` are the word's, with its own term last."""
+    term = terms[-1] if terms else ""
+    link = _link(word, term)
     is_noun = word.kind is Kind.NOUN or (word.kind is Kind.NA_ADJECTIVE and word.link in NOUN_LINKS)
-    thing = terms[0] if is_noun and terms and (word.ending == PLAIN or len(terms) > 1) else ""
-    if not is_predicate:
-        return Slot(link, thing, is_noun=is_noun, ends_sentence=word.ends_sentence)
-    own, is_said = word.term, link is not Link.SUPPOSED and word.mood is Mood.STATED
+    names_a_thing = is_noun and terms and (word.ending == PLAIN or len(terms) > 1)
+    target = terms[0] if names_a_thing else ""
+    if link in NOUN_LINKS:
+        return Slot(link, target, is_noun, word.ends_sentence)
+    own = word.term
+    is_stated = link is not Link.SUPPOSED and word.mood is Mood.STATED
     is_of_ease = word.ending.degree in ("にくい", "やすい")
-    takes = {
-        Link.TOWARD: word.base in word_set("phrases.of_places")
-        or not word_set("phrases.of_causes").isdisjoint((own, word.parts[0])),
-        Link.OBJECT: is_of_ease or bool(word.ending.voice == "potential" and word.ending.negation),
-        Link.OF: word.base in word_set("phrases.after_no") and link is Link.MODIFIES,
-    }
     return Slot(
-        link=link,
-        target=thing,
-        opinion=term if is_said and term and can_be_opinion(term) else "",
-        is_noun=is_noun,
+        link,
+        target,
+        is_noun,
+        word.ends_sentence,
         is_predicate=True,
+        opinion=term if is_stated and term and _may_judge(word, term) else "",
         is_adjective=word.kind in ADJECTIVES or is_of_ease or is_mimetic(word.base),
         is_plain_verb=word.kind in VERBS and word.ending == PLAIN,
-        is_defect=own in word_set("phrases.defects"),
         is_denied_thing=word.kind is Kind.NOUN and (len(terms) > 1 or own.endswith("でない")),
+        is_defect=own in word_set("phrases.defects"),
         is_feeling=own in word_set("phrases.feelings"),
         is_amount=own in word_set("phrases.amounts"),
         is_telling_manner=own in word_set("phrases.manners"),
-        takes=tuple(each for each, is_taken in takes.items() if is_taken),
-        ends_sentence=word.ends_sentence,
+        takes=_takes(word, own, link, is_of_ease),
     )
 
 
-_EDGE = Slot()
-# Looking a member up in its enum is slow, and the rules run for every word.
-_SUBJECT, _TOPIC, _ALSO, _AND, _BARE = Link.SUBJECT, Link.TOPIC, Link.ALSO, Link.AND, Link.BARE
-_MODIFIES, _MANNER, _BUT, _ENDS = Link.MODIFIES, Link.MANNER, Link.BUT, Link.ENDS
+def _link(word: Word, term: str) -> Link:
+    """The word's link, put right where its term says more than its grammar."""
+    if word.link is _AND and term in word_set("phrases.opinions"):
+        return _GOES_ON  # 料理は絶品、 needs no copula.
+    if word.link is _MANNER:
+        if term in word_set("phrases.amounts"):
+            return _GOES_ON  # トイレが少なく混む does not tell how they fill.
+        is_adverb = word.kind is Kind.NA_ADJECTIVE and term not in word_set("phrases.manners")
+        if is_adverb or not term:
+            return Link.ASIDE  # 非常に and 適度に only qualify what follows.
+    return word.link
+
+
+def _may_judge(word: Word, term: str) -> bool:
+    """What `can_be_opinion` says of nearly every term, without reading the term again."""
+    if term in word_set("phrases.opinions") or is_mimetic(term):
+        return term not in word_set("phrases.no_opinions")
+    if term in word_set("phrases.no_opinions") or term in word_set("phrases.actions"):
+        return False
+    if word.kind in VERBS or word.kind is Kind.I_ADJECTIVE or word.ending != PLAIN:
+        return True
+    return can_be_opinion(term)
+
+
+def _takes(word: Word, own: str, link: Link, is_of_ease: bool) -> tuple[Link, ...]:
+    takes = []
+    causes = word_set("phrases.of_causes")
+    if word.base in word_set("phrases.of_places") or own in causes or word.parts[0] in causes:
+        takes.append(Link.TOWARD)  # 駅から遠い, 対応に満足
+    if is_of_ease or (word.ending.voice == "potential" and word.ending.negation):
+        takes.append(Link.OBJECT)  # カードを使えない
+    if link is _MODIFIES and word.base in word_set("phrases.after_no"):
+        takes.append(Link.OF)  # 眺めの良い部屋
+    return tuple(takes)
 
 
 def find_phrases(slots: list[Slot]) -> list[tuple[str, str]]:
     """The distinct (target, opinion) pairs of one review, in order."""
+    pairs: list[tuple[str, str]] = []
+    sentence = _Sentence(slots, pairs)
+    for at, word in enumerate(slots):
+        if word.is_predicate:
+            sentence.read_predicate(word, at)
+        else:
+            sentence.read_noun(word)
+        sentence.previous = word
+        if word.ends_sentence:
+            sentence = _Sentence(slots, pairs)
     return [
         (target, opinion)
-        for target, opinion in dict.fromkeys(_pairs(slots))
-        if target and target != opinion and can_be_target(target)
+        for target, opinion in dict.fromkeys(pairs)
+        if target and target != opinion and can_be_target(target) and can_be_opinion(opinion)
     ]
 
 
-def _pairs(slots: list[Slot]) -> Iterator[tuple[str, str]]:
-    subjects: list[str] = []  # waiting for their predicate
-    topics: list[str] = []  # 朝食は, displaced by 種類が
-    listed: list[str] = []  # 部屋と, waiting for 風呂が
-    marked = _ENDS  # the subjects' particle
-    is_carried = False  # the subjects have had a predicate: 部屋は広くて…
-    defective = ""  # 壊れた商品が届いた is no news about its arrival
-    previous = _EDGE
-    for at, word in enumerate(slots, start=1):
-        link = word.link
-        if word.is_predicate:
-            following = _EDGE if word.ends_sentence or at == len(slots) else slots[at]
-            modifies = link is _MODIFIES and following.is_noun
-            # In 朝食は広い会場で… the topic waits for a later predicate.
-            passes = link is _MANNER and following.is_predicate and not following.is_adjective
-            passes |= modifies and not is_carried and _topic_waits(marked, word, following)
-            if word.opinion:
-                if previous.link in word.takes:
-                    targets = [previous.target]
-                elif previous.link is _BARE and previous.target and not (modifies or passes):
-                    # 洋式トイレがない says nothing of 洋式.
-                    is_apart = word.is_plain_verb or word.is_denied_thing
-                    targets = [] if is_apart else [*listed, previous.target]
-                elif (
-                    subjects
-                    and not is_carried
-                    and (not passes or (word.is_telling_manner and not modifies))
-                ):
-                    targets = subjects
-                elif modifies:
-                    targets = [_head(slots, at)] if word.is_adjective or word.is_defect else []
-                else:
-                    is_next = word.is_adjective and not (word.is_feeling or passes)
-                    targets = subjects if is_next else []
-                for target in targets:
-                    if not (word.is_plain_verb and target == defective):
-                        yield target, word.opinion
-                if modifies and word.is_defect:
-                    defective = _head(slots, at)
-            if not passes:
-                goes_on = link in _GOING_ON or (link is _BUT and marked is not _SUBJECT)
-                is_carried = True
-                if not (goes_on and word.opinion):
-                    subjects = []
-                elif word.is_amount and previous.link is not _TOPIC:
-                    subjects, topics = topics, []
-            listed = []
-        elif link in _SUBJECT_LINKS:
-            is_added = link is _ALSO and previous.link is _ALSO
-            topics = subjects[:1] if not is_carried else []
-            subjects = [*(subjects if is_added else ()), *listed, word.target]
-            listed, marked, is_carried = [], link, False
-        elif link is _AND:
-            listed.append(word.target)
-        elif word.is_noun and link is not _BARE:
-            listed = []
-            if is_carried:
-                subjects = []
-        previous = word
-        if word.ends_sentence:
-            subjects, topics, listed, defective, previous = [], [], [], "", _EDGE
+class _Sentence:
+    """The nouns that are waiting for a predicate, as a sentence is read from left to right."""
 
+    def __init__(self, slots: list[Slot], pairs: list[tuple[str, str]]) -> None:
+        self.slots, self.pairs = slots, pairs
+        self.previous = _EDGE
+        self.subjects: list[str] = []
+        self.marked = _BARE  # the subjects' particle
+        self.is_carried = False  # the subjects have had a predicate: 部屋は広くて…
+        self.topics: list[str] = []  # 朝食は, displaced by 種類が
+        self.listed: list[str] = []  # 部屋と, waiting for 風呂が
+        self.defective = ""  # 壊れた商品が届いた is no news of an arrival
 
-def _topic_waits(marked: Link, word: Slot, noun: Slot) -> bool:
-    if marked is _SUBJECT or (noun.is_predicate and word.opinion and not noun.opinion):
-        return False
-    return marked is _TOPIC or not word.opinion
+    def read_noun(self, word: Slot) -> None:
+        if word.link in _SUBJECT_LINKS:
+            is_added = word.link is _ALSO and self.previous.link is _ALSO
+            earlier = self.subjects if is_added else []
+            self.topics = [] if self.is_carried else self.subjects[:1]
+            self.subjects = [*earlier, *self.listed, word.target]
+            self.listed, self.marked, self.is_carried = [], word.link, False
+        elif word.link is _AND:
+            self.listed.append(word.target)
+        elif word.is_noun and word.link is not _BARE:
+            self.listed = []
+            if self.is_carried:
+                self.subjects = []
+
+    def read_predicate(self, word: Slot, at: int) -> None:
+        is_last = word.ends_sentence or at + 1 == len(self.slots)
+        following = _EDGE if is_last else self.slots[at + 1]
+        head = _head(self.slots, at + 1) if word.link is _MODIFIES and following.is_noun else None
+        passes = self._passes_subjects_on(word, following, modifies=head is not None)
+        if word.opinion:
+            for target in self._targets(word, head, passes):
+                if not (word.is_plain_verb and target == self.defective):
+                    self.pairs.append((target, word.opinion))
+            if head and word.is_defect:
+                self.defective = head
+        if not passes:
+            self._carry_subjects(word)
+        self.listed = []
+
+    def _passes_subjects_on(self, word: Slot, following: Slot, modifies: bool) -> bool:
+        """Whether they wait for a later predicate, as in 商品が早く届く and 朝食は広い会場で…"""
+        if word.link is _MANNER:
+            return following.is_predicate and not following.is_adjective
+        if not modifies or self.is_carried or self.marked is _SUBJECT:
+            return False
+        if following.is_predicate and word.opinion and not following.opinion:
+            return False
+        return self.marked is _TOPIC or not word.opinion
+
+    def _targets(self, word: Slot, head: str | None, passes: bool) -> list[str]:
+        """`head` is the noun that the word modifies, if it modifies one."""
+        previous = self.previous
+        if previous.link in word.takes:
+            return [previous.target]
+        if previous.link is _BARE and previous.target and head is None and not passes:
+            # 部屋狭い is a phrase, but 洋式トイレがない says nothing of 洋式.
+            is_apart = word.is_plain_verb or word.is_denied_thing
+            return [] if is_apart else [*self.listed, previous.target]
+        describes_subjects = not passes or (word.is_telling_manner and head is None)
+        if self.subjects and not self.is_carried and describes_subjects:
+            return self.subjects
+        if head is not None:
+            return [head] if word.is_adjective or word.is_defect else []
+        is_next_in_chain = word.is_adjective and not word.is_feeling and not passes
+        return self.subjects if is_next_in_chain else []
+
+    def _carry_subjects(self, word: Slot) -> None:
+        goes_on = word.link in (_GOES_ON, _MANNER) or (
+            word.link is _BUT and self.marked is not _SUBJECT
+        )
+        self.is_carried = True
+        if not (goes_on and word.opinion):
+            self.subjects = []
+        elif word.is_amount and self.previous.link is not _TOPIC:
+            self.subjects, self.topics = self.topics, []
 
 
 def _head(slots: list[Slot], at: int) -> str:

@@ -5,6 +5,7 @@ Every function takes the words of one review, and a place among them.
 """
 
 from collections.abc import Iterator
+from functools import cache
 
 from dptext._text.words.inflection import ADJECTIVES, PLAIN, VERBS, Ending, Kind
 from dptext._text.words.links import NOUN_LINKS, Link
@@ -19,6 +20,7 @@ _MOOD_OF_TAIL = {
     Tail.HEARSAY: Mood.QUOTED,
 }
 _CONDITIONS = (Tail.SUPPOSITION, Tail.CONDITION, Tail.TO)
+_TELLING_TAILS = frozenset({*_MOOD_OF_TAIL, *_CONDITIONS, Tail.QUOTE})
 _SUBJECTS = (Link.SUBJECT, Link.TOPIC, Link.ALSO)
 _MISSING = ("がない", "がいない")
 _LONGEST_CLAUSE = 30  # words; it bounds the work on a text with no punctuation
@@ -26,14 +28,14 @@ _LONGEST_CLAUSE = 30  # words; it bounds the work on a text with no punctuation
 
 def bears_on_others(word: Word) -> bool:
     """Whether `reread_around` can change anything on account of this word."""
-    return (
-        word.tail in (*_MOOD_OF_TAIL, *_CONDITIONS, Tail.QUOTE)
-        or (word.tail is Tail.AND and word.kind is Kind.NA_ADJECTIVE)  # 安全と聞く
-        or bool(word.ending.negation)
-        or _is_wishing(word)
-        or word.base in word_set("context.scarce")
-        or word.base in word_set("context.differing")
-    )
+    if word.tail in _TELLING_TAILS or word.ending.negation or word.base in _telling_words():
+        return True
+    return word.kind is Kind.NA_ADJECTIVE and word.tail is Tail.AND  # 安全と聞く
+
+
+@cache
+def _telling_words() -> frozenset[str]:
+    return word_set("context.wishing") | word_set("context.scarce") | word_set("context.differing")
 
 
 def reread_around(words: list[Word], at: int) -> None:

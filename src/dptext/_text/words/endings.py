@@ -103,6 +103,7 @@ def symbols(grammar: tuple[Token, ...]) -> str:
     return "".join(f"{symbol} " for token in grammar if (symbol := _symbol(token)))
 
 
+@lru_cache(maxsize=2**12)
 def _symbol(token: Token) -> str:
     if token.role is Role.STOP:
         return "?" if token.surface == "?" else "。"

@@ -87,6 +87,7 @@ def read_tail(grammar: tuple[Token, ...], is_noun: bool) -> Tail:
     return Tail.NONE
 
 
+@lru_cache(maxsize=2**12)
 def _as_written(token: Token) -> str:
     if token.role is Role.STOP:
         return "。"
