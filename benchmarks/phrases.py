@@ -3,6 +3,7 @@
 Usage: python phrases.py JALAN_FOLDER [--sentences 2000] [--judge 200]
 
 With --judge, it prints that many random phrases beside their sentences, and nothing else.
+A text file with one text a line may take the folder's place.
 """
 
 import argparse
@@ -13,10 +14,12 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import median
+
+from sudachipy import Dictionary
 
 from dptext._corpus.jalan_labels import build_corpus
-from dptext._text.extract import all_features
-from dptext._text.features import FeatureSpec
+from dptext._text.listing import phrases_of
 from dptext._text.terms.phrases import can_be_opinion, can_be_target
 from dptext._text.terms.term_rules import TermRules
 from dptext._text.terms.terms import words_of
@@ -24,16 +27,11 @@ from dptext._text.terms.terms import words_of
 Phrases = list[set[tuple[str, str]]]
 
 SEED = 0
-GINZA_SENTENCES = 6_000
-
-
-def with_phrases(tagger: str) -> FeatureSpec:
-    return FeatureSpec(tagger, 5, rules=TermRules(), phrases=True)
+SENTENCES_IN_A_LONG_REVIEW = 8
 
 
 def by_rules(texts: list[str]) -> Phrases:
-    rows = all_features(texts, with_phrases("dictionary")).to_pylist()
-    return [set(zip(row["phrase_targets"], row["phrase_opinions"], strict=True)) for row in rows]
+    return [set(phrases) for phrases in phrases_of(texts, TermRules())]
 
 
 def by_parser(texts: list[str]) -> tuple[Phrases, float]:
@@ -69,26 +67,24 @@ def parsed_pairs(doc) -> Iterator[tuple[str, str]]:
             yield pair
 
 
-def cpu_seconds(texts: list[str], spec: FeatureSpec) -> float:
+def cost_over_sudachi(texts: list[str]) -> float:
     """Loading is left out, but every word is new to the process."""
-    all_features(["宿"], spec)
+    by_rules(["宿"])
+    tokenizer = Dictionary(dict="core").create()
     start = time.process_time()
-    all_features(texts, spec)
-    return time.process_time() - start
+    for text in texts:
+        [(each.normalized_form(), each.part_of_speech_id()) for each in tokenizer.tokenize(text)]
+    middle = time.process_time()
+    phrases_of(texts, TermRules())
+    return (time.process_time() - middle) / (middle - start)
 
 
-def cost(texts: list[str], tagger: str) -> dict[str, float]:
-    """The best of three runs, each in a new process."""
-    jobs = [FeatureSpec(tagger, 5, keywords=True, vectors=True), with_phrases(tagger)] * 3
+def cost(sentences: list[str]) -> float:
+    """On long reviews. The median of three runs, each in a new process."""
+    starts = range(0, len(sentences), SENTENCES_IN_A_LONG_REVIEW)
+    texts = ["".join(sentences[at : at + SENTENCES_IN_A_LONG_REVIEW]) for at in starts]
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        seconds = [pool.submit(cpu_seconds, texts, spec).result() for spec in jobs]
-    keywords, phrases = min(seconds[0::2]), min(seconds[1::2])
-    return {
-        "sentences": len(texts),
-        "keywords_cpu_s": round(keywords, 2),
-        "terms_and_phrases_cpu_s": round(phrases, 2),
-        "ratio": round(phrases / keywords, 2),
-    }
+        return round(median(pool.map(cost_over_sudachi, [texts] * 3)), 1)
 
 
 def agreement(texts: list[str]) -> dict[str, float]:
@@ -113,7 +109,10 @@ def main() -> None:
     parser.add_argument("--sentences", type=int, default=2000)
     parser.add_argument("--judge", type=int)
     arguments = parser.parse_args()
-    texts = build_corpus(arguments.folder)[0]["text"].tolist()
+    if arguments.folder.is_dir():
+        texts = build_corpus(arguments.folder)[0]["text"].tolist()
+    else:
+        texts = arguments.folder.read_text(encoding="utf-8").splitlines()
     draw = random.Random(SEED)
     if arguments.judge:
         pairs = zip(texts, by_rules(texts), strict=True)
@@ -123,8 +122,7 @@ def main() -> None:
         return
     result = {
         "agreement": agreement(draw.sample(texts, arguments.sentences)),
-        "dictionary": cost(texts, "dictionary"),
-        "ginza": cost(texts[:GINZA_SENTENCES], "ginza"),
+        "cpu_time_over_sudachi": cost(texts),
     }
     print(json.dumps(result, indent=2))
 

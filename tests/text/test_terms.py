@@ -205,6 +205,7 @@ def everything(tagger="dictionary"):
 
 
 WORDS = "部屋 が は 狭い 狭く ない 気 に 入る 星の 宿 いろ はす 未 清掃 すぐ 壁 薄い"
+WORDS += " も と ほしい ば 写真 違う もり かわ 髙 さん 店長 せまっ ー としょかん 5 G - \u200b 很"
 PIECES = [*WORDS.split(), "。", "、", " ", "<br>", "a@b.jp"]
 reviews = st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=8).map("".join)
 
@@ -254,7 +255,9 @@ def test_only_wanted_columns_are_made():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("unit", ["ない", "a.", "<a ", "部屋も", "あ@", "お", "スマホ", "1-"])
+@pytest.mark.parametrize(
+    "unit", ["ない", "a.", "<a ", "部屋も", "あ@", "お", "スマホ", "1-", "っ", "東さん", "ほしい"]
+)
 def test_endless_repeats_give_few_short_terms(unit):
     found = read(unit * 5000 + "狭い")["terms"]
     assert len(found) <= 3

@@ -34,16 +34,15 @@ def list_terms(
     spec = FeatureSpec("dictionary", 1, rules=rules, phrases=phrases, aspects=aspects)
     features = all_features(texts, spec, workers)
     if aspects:
-        lists = {"aspect": features["aspects"]}
+        column_of = {"aspect": "aspects"}
     elif phrases:
-        lists = {"target": features["phrase_targets"], "opinion": features["phrase_opinions"]}
+        column_of = {"target": "phrase_targets", "opinion": "phrase_opinions"}
     else:
-        lists = {"term": features["terms"]}
-    columns = {name: pc.list_flatten(values) for name, values in lists.items()}
-    if aspects:
-        columns["aspect"] = pc.take(list(aspects.names), columns["aspect"])
-    lengths = pc.list_value_length(next(iter(lists.values()))).to_numpy()
-    return pd.DataFrame(
-        {"row": np.repeat(np.asarray(rows), lengths)}
-        | {name: values.to_pandas() for name, values in columns.items()}
-    )
+        column_of = {"term": "terms"}
+    lists = {heading: features[column] for heading, column in column_of.items()}
+    text_of_entry = pc.list_parent_indices(next(iter(lists.values()))).to_numpy()
+    table = pd.DataFrame({"row": np.asarray(rows)[text_of_entry]})
+    for heading, values in lists.items():
+        entries = pc.list_flatten(values)
+        table[heading] = (pc.take(list(aspects.names), entries) if aspects else entries).to_pandas()
+    return table

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from dptext._text.words.chunks import chunks_of
 from dptext._text.words.expressions import Expressions
-from dptext._text.words.inflection import ADJECTIVES, PLAIN, VERBS, Kind
+from dptext._text.words.inflection import ADJECTIVES, PLAIN, U_ROW, VERBS, Kind
 from dptext._text.words.roles import Role, tokens_of
 from dptext._text.words.word import Word, read_word
 from dptext._text.words.word_lists import word_set
@@ -36,7 +36,7 @@ def has_number(text: str) -> bool:
 
 
 def is_one_word(text: str, expressions: Expressions | None = None) -> bool:
-    """100円ショップ is not: as a term, only ショップ is left of it."""
+    """Whether a text gives one term, whole. 100円ショップ does not: it gives ショップ."""
     return " " not in text and not has_number(text) and len(words_of(text, expressions)) == 1
 
 
@@ -48,20 +48,16 @@ def last_word(term: str) -> Word | None:
 
 
 def part_of_speech(term: str) -> str:
-    """ "noun", "verb", "adjective" or "adverb"."""
+    """One of "noun", "verb", "adjective" and "adverb"."""
     word = last_word(term)
     if word is None:
         return "noun"
     if word.kind in ADJECTIVES or term.endswith(_ADJECTIVE_ENDINGS):
         return "adjective"
     if word.kind in VERBS:
-        # A stem alone, such as 眺め, is a noun.
-        return (
-            "verb"
-            if term.endswith(tuple("うくぐすつぬぶむるい"))
-            and (word.ending != PLAIN or term[-1] != "い")
-            else "noun"
-        )
+        # A stem alone, such as 眺め or 支払い, is a noun.
+        is_inflected = term[-1] in U_ROW or (term[-1] == "い" and word.ending != PLAIN)
+        return "verb" if is_inflected else "noun"
     if word.ending != PLAIN:
         return "adjective"
     return "adverb" if word.kind is Kind.ADVERB else "noun"

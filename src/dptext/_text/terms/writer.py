@@ -86,21 +86,29 @@ class TermWriter:
             whole += filter(looks_like_name, synonyms)
         self.expressions = Expressions([*whole, *rules.keep_together])
         self._parts_of_speech = frozenset(rules.parts_of_speech)
-        self._stop_words = StopWords(
-            [*stop_words, *(word.term for word in map(self.entry, stop_words) if word)]
-        )
-        self._kept_together = {word.term for word in map(self.entry, rules.keep_together) if word}
-        self._name_of: dict[str, str] = {}
-        self._word_of: dict[str, Word] = {}
-        for name, synonym in [*((name, name) for name, _ in rules.synonyms), *rules.synonyms]:
-            if (word := self.entry(synonym)) and (chosen := self.entry(name)):
-                self._name_of[word.term] = name
-                if word.ending == chosen.ending == PLAIN:
-                    self._word_of[word.base] = chosen
+        self._stop_words = StopWords(stop_words + self._terms_of(stop_words))
+        self._kept_together = set(self._terms_of(rules.keep_together))
+        self._name_of: dict[str, str] = {}  # each synonym's term, with the name to write for it
+        self._word_of: dict[str, Word] = {}  # the same as words, so that endings can carry over
+        for name, _ in rules.synonyms:
+            self._add_synonym(name, name)
+        for name, synonym in rules.synonyms:
+            self._add_synonym(name, synonym)
 
-    def entry(self, text: str) -> Word | None:
+    def _add_synonym(self, name: str, synonym: str) -> None:
+        word, chosen = self._entry(synonym), self._entry(name)
+        if word and chosen:
+            self._name_of[word.term] = name
+            if word.ending == chosen.ending == PLAIN:
+                self._word_of[word.base] = chosen
+
+    def _entry(self, text: str) -> Word | None:
+        """An entry of one of the user's lists, read as a word."""
         words = words_of(text, self.expressions)
         return words[-1] if words else None
+
+    def _terms_of(self, entries: Iterable[str]) -> list[str]:
+        return [word.term for word in map(self._entry, entries) if word]
 
     def terms(self, word: Word) -> tuple[str, ...]:
         """A word's own term comes last. 窓がない also speaks of a 窓, but 不満はない of no 不満."""
@@ -114,7 +122,10 @@ class TermWriter:
         )
         if not is_quality and word.term not in word_set("filler"):
             thing = self._term(word._replace(ending=PLAIN))
-            return tuple(filter(None, (thing, own if thing or not self._stop_words else "")))
+            if thing:
+                return (thing, own) if own else (thing,)
+            if self._stop_words:  # Stopping 窓 stops 窓がない.
+                return ()
         return (own,) if own else ()
 
     def renamed(self, word: Word) -> str:
@@ -137,7 +148,7 @@ class TermWriter:
         forms = [word.term]
         if not word.ending.negation and not word.ending.degree:
             forms.append(word.base)
-        if term != word.term and (chosen := self.entry(term)):
+        if term != word.term and (chosen := self._entry(term)):
             forms.append(chosen.term)
         return any(form in self._stop_words for form in forms)
 

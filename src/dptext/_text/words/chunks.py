@@ -16,7 +16,7 @@ _SKIPPED, _STOP = Role.SKIPPED, Role.STOP  # looking a member up in its enum is 
 
 
 def chunks_of(tokens: list[Token]) -> list[Chunk]:
-    """For the tokens of one review."""
+    """The tokens of one review, cut wherever a token does not carry on the word before it."""
     chunks = []
     chunk: list[Token] = []
     before, skipped = _STOP, None
@@ -43,25 +43,33 @@ def chunks_of(tokens: list[Token]) -> list[Chunk]:
 
 def review_tokens(tokens: pa.RecordBatch, keeps_names: bool) -> Iterator[list[Token]]:
     """Each review's tokens, with its single spaces put back, and a break for markup and its end."""
-    columns = [tokens[name].flatten() for name in ("surface", "lemma", "normal", "tag")]
+    tags = tokens["tag"].flatten()
     if not keeps_names:
-        columns[-1] = pc.if_else(tokens["is_name"].flatten(), NAME_TAG, columns[-1])
-    types = np.zeros(len(columns[0]), np.int64)
-    for column in columns:
-        codes = column.dictionary_encode()
-        combined = pa.array(types * len(codes.dictionary) + codes.indices.to_numpy())
-        types = combined.dictionary_encode().indices.to_numpy().astype(np.int64)
-    examples = np.zeros(types.max(initial=-1) + 1, np.int64)
-    examples[types] = np.arange(len(types))
-    kinds = [*map(token_of, *(column.take(examples).to_pylist() for column in columns))]
-
-    sequence = np.array(kinds, object)[types]
+        tags = pc.if_else(tokens["is_name"].flatten(), NAME_TAG, tags)
+    forms = [tokens[name].flatten() for name in ("surface", "lemma", "normal")]
+    sequence = _as_tokens([*forms, tags])
     sequence[_flags(tokens, "is_markup")] = BREAK
+
     spaces = np.flatnonzero(_flags(tokens, "before_space")) + 1
     everything = np.insert(sequence, spaces, np.array(SPACE, object)).tolist()
     ends = np.cumsum(tokens["surface"].value_lengths().to_numpy(), dtype=np.int64)
     ends += np.searchsorted(spaces, ends, side="right")
-    return ([*everything[start:end], BREAK] for start, end in pairwise([0, *ends.tolist()]))
+    for start, end in pairwise([0, *ends.tolist()]):
+        yield [*everything[start:end], BREAK]
+
+
+def _as_tokens(columns: list[pa.Array]) -> np.ndarray:
+    """A `Token` for each row of the four columns. Only distinct rows pass through Python."""
+    numbers = np.zeros(len(columns[0]), np.int64)  # rows that are equal so far share a number
+    for column in columns:
+        codes = column.dictionary_encode()
+        combined = pa.array(numbers * len(codes.dictionary) + codes.indices.to_numpy())
+        numbers = combined.dictionary_encode().indices.to_numpy().astype(np.int64)
+    row_of_number = np.zeros(numbers.max(initial=-1) + 1, np.int64)
+    row_of_number[numbers] = np.arange(len(numbers))
+    surfaces, lemmas, normals, tags = (each.take(row_of_number).to_pylist() for each in columns)
+    distinct = list(map(token_of, surfaces, lemmas, normals, tags))
+    return np.array(distinct, object)[numbers]
 
 
 def _flags(tokens: pa.RecordBatch, name: str) -> np.ndarray:

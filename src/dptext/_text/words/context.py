@@ -100,7 +100,8 @@ def _leads_on(words: list[Word], at: int, last: int) -> bool:
     if word.link is not Link.GOES_ON or not (_is_adjective(word) and _is_adjective(following)):
         return False
     if following.tail in (Tail.REQUEST, *_CONDITIONS):
-        return not word.ending.negation and word.term not in word_set("context.unwanted")
+        complaints = word_set("context.unwanted") | word_set("context.mostly_unwanted")
+        return not word.ending.negation and word.term not in complaints
     return following.link in (Link.MODIFIES, Link.GOES_ON) or following.tail is Tail.THING
 
 
@@ -124,7 +125,7 @@ def _set_mood(words: list[Word], first: int, last: int, mood: Mood) -> None:
 
 def _is_wishing(word: Word) -> bool:
     """欲しい and 希望します ask for something. 希望の部屋 and 必要な物 do not."""
-    if word.base not in word_set("context.wishing") or word.ending.negation:
+    if word.base not in word_set("context.wishing") or word.ending != PLAIN:
         return False
     is_attribute = word.link is Link.MODIFIES and word.kind is Kind.NA_ADJECTIVE
     return word.link not in NOUN_LINKS and not is_attribute and word.tail is not Tail.THING

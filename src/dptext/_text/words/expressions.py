@@ -38,7 +38,11 @@ class Entry(NamedTuple):
 
 
 class Step(dict[Token, "Step | None"]):
-    """Where a run of tokens stands among the expressions. It learns where each token leads."""
+    """A run of tokens that may grow into an expression.
+
+    `step[token]` is the run with that token added, or None if no expression starts so. `made` is
+    the token that stands for the run, if the run is an expression already.
+    """
 
     def __init__(self, owner: "Expressions", spelt: str, normalised: str, made: Token | None):
         self._owner, self.spelt, self.normalised, self.made = owner, spelt, normalised, made

@@ -23,10 +23,10 @@ _CHINESE = re.compile(
     "[很這們嗎沒您呢吧啊哦喔]|非常好|不錯|乾淨|房間|可以|方便|服務|好吃|喜歡|值得"
 )
 
-_DRAWN_OUT = "[ー〜~ぁぃぅぇぉ]+"
+_DRAWN_OUT = "[ー〜~ぁぃぅぇぉ]{1,20}"
 # ぬるーい and すごーく; then せまっ and おいしー, which have lost their い.
 _DRAWN_OUT_ADJECTIVE = re.compile(f"(?<=[ぁ-ゖ一-龥]){_DRAWN_OUT}(?=い|く|かっ)")
-_CLIPPED_ADJECTIVE = re.compile("(?<=[ぁ-ゖ一-龥])[っッー〜~]+(?![ぁ-ゖァ-ヺー一-龥0-9〜~])")
+_CLIPPED_ADJECTIVE = re.compile("(?<=[ぁ-ゖ一-龥])[っッー〜~]{1,20}(?![ぁ-ゖァ-ヺー一-龥0-9〜~])")
 _STRESSED_ADJECTIVE = re.compile("([ぁ-ゖ])っ([かさすまば])(?=い)")  # たっかい
 _DIALECT_NEGATION = re.compile("(?<=[きりぎみちじ見来居])ー?ひん(?![ぱやしと])")
 _LAUGHTER = re.compile(
@@ -130,7 +130,7 @@ def _in_kanji(run: str, shortest: int) -> str:
     """A run of hiragana, with each everyday noun that stands between particles in kanji."""
     written, at = "", 0
     while at < len(run):
-        may_start = at == 0 or run[at - 1] in _PARTICLES or run[:at] in ("お", "ご")
+        may_start = at == 0 or run[at - 1] in _PARTICLES or (at == 1 and run[0] in "おご")
         reading = _reading_at(run, at, shortest) if may_start else ""
         written += _kanji_of()[reading] if reading else run[at]
         at += len(reading) or 1
