@@ -109,9 +109,9 @@ def _may_judge(word: Word, term: str) -> bool:
         return term not in word_set("phrases.no_opinions")
     if term in word_set("phrases.no_opinions") or term in word_set("phrases.actions"):
         return False
-    if word.kind in VERBS or word.kind is Kind.I_ADJECTIVE or word.ending != PLAIN:
+    if word.kind in VERBS or word.kind in ADJECTIVES or word.ending != PLAIN:
         return True
-    return can_be_opinion(term)
+    return term == "良い"  # The dictionary takes the 良し of 立地良し for a noun.
 
 
 def _takes(word: Word, own: str, link: Link, is_of_ease: bool) -> tuple[Link, ...]:

@@ -84,9 +84,12 @@ class TermReader:
         places = [at for at, reading in enumerate(readings) if reading.bears_on_others]
         if not places:
             return readings
-        words = [reading.word for reading in readings]
+        alone = [reading.word for reading in readings]
+        words = alone.copy()
         for at in places:
             reread_around(words, at)
+        if words == alone:
+            return readings
         return [
             reading if word is reading.word else self._reread(reading, word)
             for reading, word in zip(readings, words, strict=True)

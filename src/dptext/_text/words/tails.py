@@ -80,9 +80,7 @@ def read_tail(grammar: tuple[Token, ...], is_noun: bool) -> Tail:
     """`is_noun` tells the と of タオルと from that of 広いと."""
     text = "".join(map(_as_written, grammar))
     for tail, pattern in _COMPILED.items():
-        if tail is Tail.AND and not is_noun:
-            continue
-        if pattern.search(text):
+        if pattern.search(text) and (is_noun or tail is not Tail.AND):
             return tail
     return Tail.NONE
 

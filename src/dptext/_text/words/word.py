@@ -68,49 +68,73 @@ class Word(NamedTuple):
         return written_as("spellings.negated").get(term, term)
 
 
+class Behaviour(NamedTuple):
+    """All that the reading of a word's grammar depends on. Many words share one behaviour."""
+
+    kind: Kind
+    links_as: Kind  # 広め and サクサク take the particles of きれい
+    traits: Traits
+    is_measure: bool  # 半日
+    is_denied_by_mo: bool  # 広くも狭くもない denies both, but 早くも denies nothing
+    is_intensifier: bool  # In 大変美味しい the first word only says how much.
+
+
 class Head(NamedTuple):
     """A chunk's word with its affixes, before its grammar is looked at."""
 
     base: str
-    kind: Kind
-    links_as: Kind  # 広め and サクサク take the particles of きれい
     parts: tuple[str, ...]
-    traits: Traits
-    is_measure: bool
     is_fragment: bool
+    behaviour: Behaviour
+
+
+class Use(NamedTuple):
+    """What some grammar does to a word."""
+
+    kind: Kind
+    ending: Ending
+    link: Link
+    ends_sentence: bool
+    tail: Tail
+    is_emptied: bool
 
 
 def read_word(chunk: Chunk) -> Word:
     """A chunk is some prefixes, a word, some suffixes, and then grammar."""
-    start = 0
-    while start + 1 < len(chunk) and chunk[start].role is _PREFIX:
+    start, length = 0, len(chunk)
+    while start + 1 < length and chunk[start].role is _PREFIX:
         start += 1
     end = start + 1
-    while end < len(chunk) and chunk[end].role in _AFFIXES and chunk[end].normal not in _DEGREES:
+    while end < length and chunk[end].role in _AFFIXES and chunk[end].normal not in _DEGREES:
         end += 1
-    head = _read_head(chunk[:end], start)
-    base, parts = head.base, head.parts
-
-    following = chunk[start:] if chunk[start].role in _NOT_WORDS else chunk[end:]
-    grammar = symbols(following)
-    # 広くも狭くもない denies both.
-    is_adjective = head.kind is Kind.I_ADJECTIVE and base not in ("早い", "惜しい")
-    if is_adjective and grammar in ("も ", "も 、 "):
-        grammar = "ない 、 "
-    used_as, ending = read_ending(head.kind, grammar, head.traits)
-    link = read_link(head.links_as, grammar, chunk[-1].tag, chunk[-1].surface[-1])
-
-    # 電池が半日も持たない is about the battery.
-    if head.is_measure and link in _OF_A_SUBJECT:
-        link = Link.ASIDE
-    if base and used_as != head.kind:
+    base, parts, is_fragment, behaviour = _read_head(chunk[:end], start)
+    grammar = chunk[start:] if chunk[start].role in _NOT_WORDS else chunk[end:]
+    last = chunk[-1]
+    use = _read_use(behaviour, grammar, last.tag, last.surface[-1])
+    if base and use.kind is not behaviour.kind:
         parts, base = (*parts, base), base + "する"
-    # In 大変美味しい the first word only says how much.
-    if base in ("大変", "十分") and grammar in ("", "に "):
-        base, link = "", Link.ASIDE
+    if use.is_emptied:
+        base = ""
+    return Word(
+        base, use.kind, use.ending, use.link, parts, use.ends_sentence, is_fragment, use.tail
+    )
+
+
+@lru_cache(maxsize=2**15)
+def _read_use(word: Behaviour, tokens: Chunk, last_tag: str, last_letter: str) -> Use:
+    """`tokens` are the grammar. `last_tag` and `last_letter` are those of the chunk's end."""
+    grammar = symbols(tokens)
+    if word.is_denied_by_mo and grammar in ("も ", "も 、 "):
+        grammar = "ない 、 "
+    kind, ending = read_ending(word.kind, grammar, word.traits)
+    link = read_link(word.links_as, grammar, last_tag, last_letter)
+    is_emptied = word.is_intensifier and grammar in ("", "に ")
+    # 電池が半日も持たない is about the battery.
+    if is_emptied or (word.is_measure and link in _OF_A_SUBJECT):
+        link = Link.ASIDE
     ends_sentence = grammar.endswith(("。 ", "? ", "。 、 "))
-    tail = read_tail(following, head.links_as in _TAKING_PARTICLES)
-    return Word(base, used_as, ending, link, parts, ends_sentence, head.is_fragment, tail)
+    tail = read_tail(tokens, word.links_as in _TAKING_PARTICLES)
+    return Use(kind, ending, link, ends_sentence, tail, is_emptied)
 
 
 @lru_cache(maxsize=2**15)
@@ -126,7 +150,7 @@ def _read_head(tokens: Chunk, start: int) -> Head:
 
     prefix = ""
     if head.role is not Role.NAME:  # A word of the user's takes no affix.
-        if base and kind is not Kind.ADVERB:
+        if prefixes and base and kind is not Kind.ADVERB:
             prefix = _kept_prefixes(prefixes)
             base = prefix + base
         # TV2台 counts televisions, where PS5 names a thing.
@@ -139,11 +163,9 @@ def _read_head(tokens: Chunk, start: int) -> Head:
     if not head.is_fixed and (is_amount or not _SPELLED.search(base) or _NOISE.fullmatch(base)):
         base = ""
     is_picture = is_mimetic(base) and kind not in VERBS
-    return Head(
-        base,
+    behaviour = Behaviour(
         kind,
         links_as=Kind.NA_ADJECTIVE if milder or is_picture else kind,
-        parts=parts,
         traits=Traits(
             is_potential=head.is_potential and not suffixes,
             is_action="サ変" in head.tag or kind is Kind.ADVERB,
@@ -151,8 +173,11 @@ def _read_head(tokens: Chunk, start: int) -> Head:
             is_surprise=any(each.is_fixed for each in prefixes),
         ),
         is_measure=is_amount or _is_measure(head),
-        is_fragment=kind is Kind.NOUN and not head.is_fixed and _is_fragment(prefix + head.surface),
+        is_denied_by_mo=kind is Kind.I_ADJECTIVE and base not in ("早い", "惜しい"),
+        is_intensifier=base in ("大変", "十分"),
     )
+    is_fragment = kind is Kind.NOUN and not head.is_fixed and _is_fragment(prefix + head.surface)
+    return Head(base, parts, is_fragment, behaviour)
 
 
 def _milder_adjective(token: Token, base: str, kind: Kind) -> str | None:
