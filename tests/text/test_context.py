@@ -147,6 +147,17 @@ def test_product_codes_stay_whole(text, expected):
     assert read(text) == expected
 
 
+def test_the_users_lists_match_text_that_was_respelt():
+    kept = TermRules(keep_together=("もりのようちえん", "the north face"))
+    assert read("もりのようちえんとThe North Face", kept) == "もりのようちえん the north face ;"
+    assert read("としょかんと図書館", TermRules(stop_words=("としょかん",))) == ";"
+    assert read("としょかんと図書館", TermRules(synonyms=(("施設", "としょかん"),))) == "施設 ;"
+    aspects = load_aspects({"本": ["としょかん"]})
+    assert list_terms(["としょかん"], [1], TermRules(), aspects=aspects)["aspect"].tolist() == [
+        "本"
+    ]
+
+
 def test_a_code_can_be_stopped_or_kept_together():
     assert read("WH-1000XM5と5G", TermRules(stop_words=("wh-1000xm5", "5G"))) == ";"
     assert read("RTX4090 Ti", TermRules(keep_together=("RTX 4090 Ti",))) == "RTX 4090 Ti ;"

@@ -34,7 +34,8 @@ class AspectFinder:
         self._spellings: list[tuple[str, int]] = []
         for aspect, entries in enumerate(aspects.words):
             for entry in entries:
-                keys = [writer.renamed(word) for word in words_of(entry, writer.expressions)]
+                words = words_of(writer.spelt(entry), writer.expressions)
+                keys = [writer.renamed(word) for word in words]
                 if not keys or has_number(entry) or (len(entry) > 1 and looks_like_name(entry)):
                     self._spellings.append((fold(entry), aspect))
                 elif len(keys) == 1:

@@ -9,6 +9,7 @@ from dptext._text.terms.terms import is_filler, is_one_word, last_word, part_of_
 from dptext._text.words.expressions import Expressions
 from dptext._text.words.inflection import ADJECTIVES, PLAIN, VERBS, Kind
 from dptext._text.words.links import Link
+from dptext._text.words.respelling import respelt
 from dptext._text.words.spelling import is_mimetic
 from dptext._text.words.tails import Tail
 from dptext._text.words.word import Mood, Word
@@ -79,12 +80,14 @@ class TermWriter:
         self._is_first_revision = is_first_revision
         synonyms = [word for pair in rules.synonyms for word in pair]
         stop_words = with_their_parts(rules.stop_words)
-        kept = Expressions(rules.keep_together)
+        kept = Expressions(rules.keep_together, self.spelt)
         # An entry that would fall into several words, or none, has to be found as a whole.
-        whole = [word for word in (*stop_words, *synonyms) if not is_one_word(word, kept)]
+        whole = [
+            word for word in (*stop_words, *synonyms) if not is_one_word(self.spelt(word), kept)
+        ]
         if not is_first_revision:  # A name that the user listed is no longer left out.
             whole += filter(looks_like_name, synonyms)
-        self.expressions = Expressions([*whole, *rules.keep_together])
+        self.expressions = Expressions([*whole, *rules.keep_together], self.spelt)
         self._parts_of_speech = frozenset(rules.parts_of_speech)
         self._stop_words = StopWords(stop_words + self._terms_of(stop_words))
         self._kept_together = set(self._terms_of(rules.keep_together))
@@ -95,6 +98,13 @@ class TermWriter:
         for name, synonym in rules.synonyms:
             self._add_synonym(name, synonym)
 
+    def spelt(self, entry: str) -> str:
+        """An entry of the user's, as it will stand in a review: としょかん has become 図書館."""
+        if self._is_first_revision:
+            return entry
+        plain = respelt(entry)
+        return plain if any(map(str.isalnum, plain)) else entry  # An entry may be in English.
+
     def _add_synonym(self, name: str, synonym: str) -> None:
         word, chosen = self._entry(synonym), self._entry(name)
         if word and chosen:
@@ -104,7 +114,7 @@ class TermWriter:
 
     def _entry(self, text: str) -> Word | None:
         """An entry of one of the user's lists, read as a word."""
-        words = words_of(text, self.expressions)
+        words = words_of(self.spelt(text), self.expressions)
         return words[-1] if words else None
 
     def _terms_of(self, entries: Iterable[str]) -> list[str]:

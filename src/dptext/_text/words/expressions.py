@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -55,12 +55,15 @@ class Step(dict[Token, "Step | None"]):
 class Expressions:
     """Expressions are found by their spelling, or by their normalised forms (keyed with "=")."""
 
-    def __init__(self, kept_together: Iterable[str] = ()) -> None:
+    def __init__(
+        self, kept_together: Iterable[str] = (), spelt: Callable[[str], str] = str
+    ) -> None:
+        """`spelt` gives a word as it stands in a review that has been respelt."""
         self._entries = dict(_built_in_entries())
         names = []
         for word in kept_together:
             entry = Entry(word, _INFLECTED if _inflects(word) else _NAME)
-            self._entries |= dict.fromkeys(_keys(word, entry), entry)
+            self._entries |= dict.fromkeys(_keys(word, entry) + _keys(spelt(word), entry), entry)
             if entry.tag == _NAME:
                 kana = [fold(word).translate(table) for table in (HIRAGANA_OF, KATAKANA_OF)]
                 self._entries |= {key: entry for key in kana if len(key) > 2}
