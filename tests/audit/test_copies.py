@@ -95,8 +95,9 @@ def test_an_address_that_few_people_gave_is_found_in_any_column(rng, audited):
     assert found(audited(train, holdout, fresh)) == {("mail", 1)}
 
 
-def test_numbering_is_a_leak_only_with_its_rows(rng, audited):
-    numbers = np.append(rng.permutation(2 * ROWS), rng.permutation(ROWS))
+@pytest.mark.parametrize("form", ["{}", "C{:05}"])
+def test_numbering_is_a_leak_only_with_its_rows(form, rng, audited):
+    numbers = [form.format(n) for n in [*rng.permutation(2 * ROWS), *rng.permutation(ROWS)]]
     train, holdout, fresh = (t[["area", "number"]] for t in customers(rng, number=numbers))
     assert audited(train, holdout, fresh).decision.verdict == "ok"
     assert "rows" in dict(found(audited(train, holdout, pd.concat([train, holdout])[::2])))

@@ -17,7 +17,7 @@ _CONFIDENCE = 0.9
 ENTERED_TWICE = 0.05
 _FEWEST_PAIRS_TO_COUNT = 10
 _NO_PAIR_EXPECTED = 0.05
-_SCORES_IN_THE_TAIL = 30
+SCORES_IN_THE_TAIL = 30
 
 
 class Copies(NamedTuple):
@@ -112,7 +112,7 @@ def standing_out(
     scores = links.drop_duplicates("person")["score"].to_numpy()
     if not len(scores):
         return Copies(kind)
-    tail = yardstick[-_SCORES_IN_THE_TAIL:]
+    tail = yardstick[-SCORES_IN_THE_TAIL:]
     scale = max(least_scale, np.mean(tail - tail[0]))
     rates = observed_rate(len(yardstick) - np.searchsorted(yardstick, scores), len(yardstick))
     rates *= np.exp(-np.maximum(scores - yardstick[-1], 0) / scale)

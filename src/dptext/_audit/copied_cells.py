@@ -18,7 +18,7 @@ _MAIL = r"[a-z0-9._%+-]{1,64}@[a-z0-9-]+(?:\.[a-z0-9-]+)+"
 _ID_WITHIN_A_TEXT = r"[a-z0-9][a-z0-9._%+@-]{6,}"
 _CHARACTERS_MODELLED = 48
 _FEWEST_ADDRESSES_TO_MODEL = 100
-_REPEATS_THAT_WOULD_SHOW = 40
+_CROWDED_RATE, _CROWDED_REPEATS = 0.1, 40
 # Where no two real people share a text this long, as many honest ones are expected to be real.
 _LONG_TEXT, _LONG_TEXTS_SHARED = 25, 0.3
 # Passages are measured in runs of this many characters that no other real person wrote.
@@ -46,19 +46,31 @@ def _equal_values(
         return Copies(kind)
     characters = real.to_numpy(f"U{_CHARACTERS_MODELLED}").view(np.uint32).reshape(len(real), -1)
     hits = matched.nunique().min()
-    p_value = stats.binom.sf(hits - 1, max(tries, hits), rate_of(holdings, characters))
+    rate = rate_of(holdings, characters)
+    p_value = stats.binom.sf(hits - 1, max(tries, hits), rate)
     rows = np.unique(made.index[made.isin(matched["value"])])
     return Copies(kind, p_value, rows, matched["person"].nunique())
 
 
+def _are_crowded(holdings: pd.DataFrame, characters: np.ndarray) -> bool:
+    """Whether the values take so few forms that, drawn at random, many would repeat."""
+    rate = chance.modelled_rate(holdings, characters)
+    return rate > _CROWDED_RATE or rate * len(holdings) > _CROWDED_REPEATS
+
+
+def _rate_of_ids(holdings: pd.DataFrame, characters: np.ndarray) -> float:
+    """Crowded ids are numbering, which a generator may run through from end to end."""
+    return 1 if _are_crowded(holdings, characters) else chance.match_rate(holdings, characters)
+
+
 def _rate_of_addresses(holdings: pd.DataFrame, characters: np.ndarray) -> float:
     """An address is one person's, unless the real ones look drawn at random from a few forms."""
-    rate = chance.modelled_rate(holdings, characters)
-    expected = rate * len(holdings)
-    were_handed_out = (
-        expected > _REPEATS_THAT_WOULD_SHOW and chance.repeats(holdings) < expected / 4
-    )
-    return 0 if were_handed_out or len(holdings) < _FEWEST_ADDRESSES_TO_MODEL else rate
+    if len(holdings) < _FEWEST_ADDRESSES_TO_MODEL:
+        return 0
+    if _are_crowded(holdings, characters):
+        is_each_one_persons = chance.repeats(holdings) < _CROWDED_REPEATS / 4
+        return 0 if is_each_one_persons else 1
+    return chance.modelled_rate(holdings, characters)
 
 
 def _rate_of_texts(holdings: pd.DataFrame, characters: np.ndarray) -> float:
@@ -162,7 +174,7 @@ def copied_cells(columns: Sequence[Column], units: np.ndarray) -> Iterator[Copie
             found.append(_equal_values("mail", ours, units, theirs, len(made), _rate_of_addresses))
         elif is_personal and is_id:
             ids = pd.concat([_bare(made), found_within(texts, _ID_WITHIN_A_TEXT)])
-            found.append(_equal_values("id", _bare(real), units, ids, len(made), chance.match_rate))
+            found.append(_equal_values("id", _bare(real), units, ids, len(made), _rate_of_ids))
         if is_personal and is_text and not is_id:
             found += _whole_texts(real, units, made)
         if is_text and not real.str.fullmatch("[!-~]*").all():

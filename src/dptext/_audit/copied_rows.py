@@ -153,6 +153,8 @@ def _near_rows(
     are_few = twice.mean() <= chance.ENTERED_TWICE
     usable = np.flatnonzero(~twice) if are_few else np.arange(real_rows)
     probes = sample_rows(usable, most, rng)
+    if len(probes) < chance.SCORES_IN_THE_TAIL:
+        return
     yardstick = linkage.closest(probes, units[probes])["score"].to_numpy()
 
     made = np.arange(real_rows, len(codes))
