@@ -57,7 +57,7 @@ def test_an_edit_of_the_pages_redraws_but_neither_retags_nor_refits(project):
     rules = project.run(flags=["-n"])
     module.unlink()
     not_plots = {rule for rule in rules if not rule.startswith("plot_")}
-    assert not_plots == {"provenance", "report", "all"} < rules
+    assert not_plots == {"provenance", "report"} < rules
 
 
 def test_a_job_keeps_blas_to_its_one_thread(project, monkeypatch):

@@ -79,7 +79,7 @@ def test_no_review_reaches_a_log(finished, sample):
 def test_other_targets_and_japanese_change_the_report_but_fit_nothing(project):
     rules = project.run(flags=["-n"], language="ja", advice={"overlap": 0.01, "quality": 0.51})
     not_plots = {rule for rule in rules if not rule.startswith("plot_")}
-    assert not_plots == {"advice", "provenance", "report", "all"} < rules
+    assert not_plots == {"advice", "provenance", "report"} < rules
 
 
 def test_snakemakes_own_report_has_captions(project):
