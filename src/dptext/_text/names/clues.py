@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from dptext._text.names.spelling import name_words, sounds_like_name, usual_kanji
+from dptext._text.names.spelling import name_list, name_words, sounds_like_name, usual_kanji
 from dptext._text.tokens.morphemes import dictionary_tags
 
 _SURNAME = "名詞-固有名詞-人名-姓"
@@ -53,13 +53,15 @@ def clue_of(surface: str, tag: str) -> Clue:
     is_noun = tag.startswith(("名詞", "記号")) and not is_ordinary and not is_honorific
     is_piece = bool(_PIECE.fullmatch(surface)) and not is_ordinary and not is_honorific
     is_proper = is_noun and tag.startswith("名詞-固有名詞")
-    is_rare_variant = is_piece and usual_kanji(surface) != surface
+    usual = usual_kanji(surface)
+    is_rare_variant = is_piece and usual != surface
+    is_mostly_surname = usual in name_list("surnames.txt") or usual in name_words("common_surnames")
+    is_mostly_thing = usual in name_words("surnames_that_are_nouns")
     return Clue(
         surface,
         is_name=is_rare_variant or (is_noun and _is_name(surface, tag)),
-        is_common_surname=usual_kanji(surface) in name_words("common_surnames"),
-        may_be_surname=surface in name_words("surnames_that_are_nouns")
-        or (is_proper and _SURNAME in dictionary_tags(surface)),
+        is_common_surname=is_mostly_surname and not is_mostly_thing,
+        may_be_surname=is_mostly_thing or (is_proper and _SURNAME in dictionary_tags(surface)),
         is_noun=is_noun,
         is_proper=is_proper,
         is_piece=is_piece,
@@ -84,7 +86,12 @@ def is_unlisted_name(word: str) -> bool:
         return False
     if sounds_like_name(word) or is_listed_as_name(usual_kanji(word)):
         return True
-    # The dictionary reads an unknown run of katakana as one word: タナカサン.
+    # The dictionary reads an unknown run of letters as one word: YamadaTaro, タナカサン.
+    cuts = range(3, min(len(word) - 2, 12))
+    if word.isascii() and any(
+        sounds_like_name(word[:cut]) and sounds_like_name(word[cut:]) for cut in cuts
+    ):
+        return True
     return any(
         word.endswith(ending) and sounds_like_name(word.removesuffix(ending))
         for key in ("honorifics", "familiar_honorifics", "titles")

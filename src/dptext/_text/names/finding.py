@@ -128,7 +128,9 @@ def _misread_as_verb(tokens: list[Clue], last: int) -> range:
 
 
 def _takes_a_title(token: Clue) -> bool:
-    return token.is_noun and not is_kana(token.surface) and is_listed_as_name(token.surface)
+    if not token.is_noun or not is_listed_as_name(token.surface):
+        return False
+    return sounds_like_name(token.surface) or not is_kana(token.surface)  # not サービス
 
 
 def _after_leading_title(tokens: list[Clue], title: int) -> range:

@@ -6,7 +6,7 @@ import unicodedata
 from functools import cache
 from pathlib import Path
 
-NAME_SOUNDS = Path(__file__).with_name("sounds.txt")
+NAME_LISTS = Path(__file__).parent
 
 _VARIATION_SELECTORS = [*range(0xFE00, 0xFE0F), *range(0xE0100, 0xE01F0)]
 _KANA = re.compile("[ぁ-ゖァ-ヺー]+")
@@ -35,8 +35,15 @@ _RESPELLINGS = [
 @cache
 def name_words(key: str) -> frozenset[str]:
     """The words of a list of words.toml."""
-    lists = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+    lists = tomllib.loads((NAME_LISTS / "words.toml").read_text(encoding="utf-8"))
     return frozenset(lists[key].split())
+
+
+@cache
+def name_list(file: str) -> frozenset[str]:
+    """The words of a list that tools/name_lists.py has written."""
+    lines = (NAME_LISTS / file).read_text(encoding="utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
 def usual_kanji(word: str) -> str:
@@ -61,7 +68,7 @@ def sound_of(word: str) -> str:
 def sounds_like_name(word: str) -> bool:
     """Whether a word in kana or Latin letters is the reading of a Japanese name."""
     sound = sound_of(word)
-    return bool(sound) and sound in _name_sounds()
+    return bool(sound) and sound in name_list("sounds.txt")
 
 
 def _romanised(kana: str) -> str:
@@ -75,9 +82,3 @@ def _romanised(kana: str) -> str:
 def _usual_forms() -> dict[int, str]:
     forms = {ord(variant): each[0] for each in name_words("variant_kanji") for variant in each[1:]}
     return forms | dict.fromkeys(_VARIATION_SELECTORS, "")
-
-
-@cache
-def _name_sounds() -> frozenset[str]:
-    lines = NAME_SOUNDS.read_text(encoding="utf-8").splitlines()
-    return frozenset(sound for line in lines if not line.startswith("#") for sound in line.split())

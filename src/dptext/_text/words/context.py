@@ -7,7 +7,7 @@ Every function takes the words of one review, and a place among them.
 from collections.abc import Iterator
 from functools import cache
 
-from dptext._text.words.inflection import ADJECTIVES, PLAIN, VERBS, Ending, Kind
+from dptext._text.words.inflection import ADJECTIVES, PLAIN, VERBS, Kind
 from dptext._text.words.links import NOUN_LINKS, Link
 from dptext._text.words.tails import Tail
 from dptext._text.words.word import Mood, Word
@@ -22,6 +22,7 @@ _MOOD_OF_TAIL = {
 _CONDITIONS = (Tail.SUPPOSITION, Tail.CONDITION, Tail.TO)
 _TELLING_TAILS = frozenset({*_MOOD_OF_TAIL, *_CONDITIONS, Tail.QUOTE})
 _SUBJECTS = (Link.SUBJECT, Link.TOPIC, Link.ALSO)
+_REFUTED = (Link.TOPIC, Link.ENDS)  # 高品質は嘘, 広いなんて嘘
 _MISSING = ("がない", "がいない")
 _LONGEST_CLAUSE = 30  # words; it bounds the work on a text with no punctuation
 
@@ -35,7 +36,8 @@ def bears_on_others(word: Word) -> bool:
 
 @cache
 def _telling_words() -> frozenset[str]:
-    return word_set("context.wishing") | word_set("context.scarce") | word_set("context.differing")
+    lists = ("wishing", "scarce", "differing", "refuting")
+    return frozenset(word for name in lists for word in word_set(f"context.{name}"))
 
 
 def reread_around(words: list[Word], at: int) -> None:
@@ -59,10 +61,15 @@ def reread_around(words: list[Word], at: int) -> None:
     elif _is_reported(words, at):
         _set_mood(words, clause_start(words, at), at, Mood.QUOTED)
 
-    if word.kind is Kind.NOUN and word.ending.negation:
+    if word.ending.negation and word.kind in (Kind.NOUN, Kind.SURU):
         _deny_description(words, at)
-    elif word.base in word_set("context.scarce") or (word.kind in VERBS and word.ending.negation):
+    is_negated_verb = word.ending.negation and (word.kind in VERBS or word.base == "必要")
+    if is_negated_verb or word.base in word_set("context.scarce"):
         _deny_what_is_lacking(words, at)
+    if at and word.base in word_set("context.refuting") and word.ending == PLAIN:
+        claim = words[at - 1]
+        if claim.link in _REFUTED and not claim.ends_sentence:
+            _set_mood(words, clause_start(words, at - 1), at - 1, Mood.DENIED)
 
 
 def clauses(words: list[Word]) -> Iterator[range]:
@@ -175,10 +182,12 @@ def _share_negation(words: list[Word], at: int) -> None:
     """In タオルも歯ブラシもない and 清潔でも快適でもない, the one ない denies every item."""
     last = words[at]
     is_missing = last.ending.negation in _MISSING
-    if at and not last.base and last.ending.negation == "がない":  # ゴミ一つない
+    if at and last.ending.negation == "がない" and words[at - 1].kind is Kind.NOUN:
         thing = words[at - 1]
-        if thing.link is Link.BARE and thing.kind is Kind.NOUN:
+        # ゴミ一つない and 清潔感のかけらもない deny the thing, and not only that much of it.
+        if (thing.link, last.base) in ((Link.BARE, ""), (Link.OF, "欠片")):
             words[at - 1] = thing._replace(ending=last.ending, link=last.link)
+            words[at] = last._replace(base="")
     for place in range(at - 1, max(at - _LONGEST_CLAUSE, -1), -1):
         word = words[place]
         if word.ends_sentence or word.ending != PLAIN or word.kind in VERBS:
@@ -230,11 +239,10 @@ def _deny_description(words: list[Word], noun: int) -> None:
     if at < 0 or words[at].link is not Link.MODIFIES or words[at].ends_sentence:
         return
     description = words[at]
-    is_plain_adjective = description.kind in ADJECTIVES and description.ending == PLAIN
-    if words[noun].ending.negation == "でない" and is_plain_adjective:
+    can_be_negated = _is_adjective(description) and not description.ending.negation
+    if words[noun].ending.negation == "でない" and can_be_negated:
         # 広い部屋ではない: it is a room, but not a wide one.
-        negation = "ない" if description.kind is Kind.I_ADJECTIVE else "でない"
-        words[at] = description._replace(ending=Ending(negation=negation))
+        words[at] = description._replace(ending=description.ending._replace(negation="ない"))
         words[noun] = words[noun]._replace(ending=PLAIN)
         _set_mood(words, _description_start(words, at), at - 1, Mood.DENIED)
     else:
