@@ -19,12 +19,16 @@ PAGES = {"report.html", "report.ja.html", "PRIVACY.md", "PRIVACY.ja.md"}
 FIGURES = "top_words distinctive_words phrases aspects word_cloud network groups trends heat_map"
 
 
+def figure_files(*names):
+    return {f"{name}.{ending}" for name in names for ending in ("png", "svg")}
+
+
 @pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_every_figure_is_a_file_and_only_figures_follow_the_language(made_up):
     release = made_up()
     english, japanese = release.files("en"), release.files("ja")
-    assert set(english) == PAGES | {f"{name}.png" for name in [*FIGURES.split(), "heat_map_2"]}
+    assert set(english) == PAGES | figure_files(*FIGURES.split(), "heat_map_2")
     assert {name for name in english if english[name] == japanese[name]} == PAGES
     assert Image.open(io.BytesIO(japanese["top_words.png"])).width > 1000
 
@@ -44,7 +48,7 @@ def test_only_released_parts_are_shown(made_up, kept, figures):
     release.tables["differences"] = release.tables["differences"].query("kind == 'label'")
     release.tables = {name: release.tables[name] for name in ["label_totals", *kept]}
     files = release.files()
-    assert set(files) == PAGES | {f"{name}.png" for name in figures}
+    assert set(files) == PAGES | figure_files(*figures)
     assert b'id="top_words"' not in files["report.html"]
     assert (b'id="aspects"' in files["report.html"]) == ("aspects" in kept)
 
@@ -57,7 +61,7 @@ def test_tables_without_rows_give_a_page_that_says_so(made_up):
         name: rows if name in full else rows[:0] for name, rows in release.tables.items()
     }
     files = release.files()
-    assert set(files) == PAGES | {"top_words.png", "groups.png", "trends.png"}
+    assert set(files) == PAGES | figure_files("top_words", "groups", "trends")
     page = files["report.html"].decode()
     assert "Nothing stands clear of the noise in “What is said of what”, “Distinctive" in page
     assert re.findall('<section id="(.*)">', page) == ["findings", "by-1", "by-2", "privacy"]
@@ -112,7 +116,9 @@ def test_a_figure_has_japanese_glyphs_from_its_own_fonts(made_up):
     """A missing glyph is drawn as a box, the same for every letter."""
     chart = made_up(branches=(), months=0).results().charts()["aspects"]
     chart = replace(chart, panels=[replace(chart.panels[0], rows=chart.panels[0].rows[:1])])
-    images = {replace(chart, title=f"office {word}").png("", Wording()) for word in "朝髙"}
+    images = {
+        replace(chart, title=f"office {word}").files("x", "", Wording())["x.png"] for word in "朝髙"
+    }
     assert len(images) == 2
 
 

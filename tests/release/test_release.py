@@ -22,7 +22,7 @@ FAST = {"release": {"classifier": "count_nb"}}
 BUNDLE = {
     *("top_words.csv", "top_words.png", "label_totals.csv", "classifier.json", "synthetic.csv"),
     *("privacy.json", "PRIVACY.md", "PRIVACY.ja.md", "report.html", "report.ja.html"),
-    *("phrases.csv", "pairs.csv", "distinctive_words.csv"),
+    *("phrases.csv", "pairs.csv", "distinctive_words.csv", "top_words.svg", "tables.xlsx"),
 }
 
 
@@ -60,7 +60,8 @@ def published(tmp_path_factory, sample, dptext_command):
 def test_the_bundle_holds_its_files_and_no_trace_of_the_input(published):
     folder, _ = published
     files = contents(folder / "bundle")
-    assert {name for name in files if name in BUNDLE or "png" not in name} == BUNDLE | {"mean.csv"}
+    figures = {name for name in files if name.endswith((".png", ".svg"))} - BUNDLE
+    assert set(files) - figures == BUNDLE | {"mean.csv"}
     text = b"".join(content for name, content in files.items() if not name.endswith("png"))
     text = re.sub(rb"base64,[^\"]*", b"", text)
     for trace in ("秘湯", "口コミ", sha256(folder / "口コミ.csv")[:12], "seed"):

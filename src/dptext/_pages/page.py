@@ -43,7 +43,8 @@ def render_piece(template: str, say: Wording, /, **values: Any) -> Markup:
 
 
 def render_page(package: str, template: str, language: Language, /, **values: Any) -> str:
-    """Fill a template from the package's `templates` folder. It is given `say` as well."""
+    """Fill a template from the package's `templates` folder. It is given a `say`, if none is."""
     page = _templates(package).get_template(template)
-    html = UNPRINTABLE.sub("", page.render(say=Wording(language), **values))
+    values.setdefault("say", Wording(language))
+    html = UNPRINTABLE.sub("", page.render(values))
     return re.sub("。\n+", "。", html)  # a browser would show the line break as a space

@@ -7,7 +7,7 @@ Code asks for a sentence by its dotted key, and gives the values of its `str.for
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -67,10 +67,13 @@ class Wording:
     """
 
     language: Language = "en"
+    # Entries that stand in for the catalogue's, such as a publisher's word for the unit.
+    own_words: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def __call__(self, words: str | Text, /, *values: Any, **fields: Any) -> str:
         if isinstance(words, str) and not values:
-            return self._fill(catalogue(self.language)[words], (), fields)
+            entry = self.own_words.get(words, catalogue(self.language)[words])
+            return self._fill(entry, (), fields)
         if isinstance(words, str):
             words, values = Text(words, values[0]), values[1:]
         if not values and not fields:

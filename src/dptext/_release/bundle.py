@@ -6,9 +6,9 @@ from typing import Any
 from dptext._files import json_text
 from dptext._measure.findings import Findings
 from dptext._measure.recipe import Recipe
-from dptext._pages.release import release_files
+from dptext._pages.release import release_files, release_workbook
 from dptext._parts import parts_of
-from dptext._tables import csv_bytes
+from dptext._tables import csv_bytes, read_table
 
 
 def bundle_files(found: Findings, label: dict[str, Any], recipe: Recipe) -> dict[str, bytes]:
@@ -16,6 +16,13 @@ def bundle_files(found: Findings, label: dict[str, Any], recipe: Recipe) -> dict
     files = {f"{name}.csv": csv_bytes(table) for name, table in found.tables.items()}
     for part in parts_of(recipe):
         files |= part.files(found, recipe)
-    files["privacy.json"] = json_text(label).encode()
-    stored_label = json.loads(files["privacy.json"])
-    return files | release_files(found.tables, stored_label, parts_of(recipe), label["language"])
+    tables = {
+        name.removesuffix(".csv"): read_table(content)
+        for name, content in files.items()
+        if name.endswith(".csv")
+    }
+    # The list lets a later report tell the released tables from files that were put beside them.
+    files["privacy.json"] = json_text(label | {"tables": list(tables)}).encode()
+    stored_label, language = json.loads(files["privacy.json"]), label["language"]
+    files["tables.xlsx"] = release_workbook(tables, stored_label, language)
+    return files | release_files(found.tables, stored_label, parts_of(recipe), language)

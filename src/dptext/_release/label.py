@@ -1,6 +1,7 @@
 """The privacy label, privacy.json, written from the accountant's record of what was drawn."""
 
 from dataclasses import asdict
+from datetime import date
 from importlib.metadata import version
 from typing import Any
 
@@ -62,6 +63,7 @@ def privacy_label(
     total_spent: Totals,
     unit_column: str | None,
     edition_number: int | None,
+    day: date | None = None,
 ) -> dict[str, Any]:
     spent, needs = accountant.spent(), recipe.needs
     if spent.rho > accountant.budget.rho:
@@ -76,6 +78,7 @@ def privacy_label(
     label: dict[str, Any] = {
         "format_version": FORMAT_VERSION,
         "dptext_version": version("dptext"),
+        "date": day and day.isoformat(),
         "edition": release.edition,
         "series": series,
         "example": False,

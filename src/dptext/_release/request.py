@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -128,6 +129,7 @@ def _prepare(
     release = config.release
     assert release.epsilon is not None
     budget = budget_of(release, recipe, release.epsilon)
+    day = date.today()  # Before the tagging, whose length tells of the data.
     rehearse(recipe, budget)
     # Taken out of the table, so that the text is freed once it is tagged.
     features = feature_blocks(reviews.table.pop("text"), recipe.features, workers, tokens)
@@ -140,7 +142,7 @@ def _prepare(
         spent = totals or spent_alone(release, recipe, unit_column)
         accountant = Accountant(budget, SecureNoise())
         found = measure(corpus, recipe, accountant)
-        label = privacy_label(found, accountant, recipe, release, spent, unit_column, number)
+        label = privacy_label(found, accountant, recipe, release, spent, unit_column, number, day)
         shown = {"example": totals is None, "language": config.language}
         return bundle_files(found, label | shown, recipe)
 

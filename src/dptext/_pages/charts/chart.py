@@ -95,14 +95,15 @@ class Chart(Piece):
             keys=keys,
         )
 
-    def png(self, claim: str, say: Wording) -> bytes:
-        """The same as an image. The fonts come with the packages, so any machine draws alike."""
+    def files(self, stem: str, claim: str, say: Wording) -> dict[str, bytes]:
+        """The SVG file and the PNG. The PNG's fonts come with the packages, on any machine."""
         from resvg_py import svg_to_bytes
 
         latin_font = _packaged_file("matplotlib", "mpl-data/fonts/ttf/DejaVuSans.ttf")
         fonts = [latin_font, japanese_font()]
         svg = str(self.svg(claim, say))
-        return svg_to_bytes(svg, zoom=_ZOOM, font_files=fonts, skip_system_fonts=True)
+        png = svg_to_bytes(svg, zoom=_ZOOM, font_files=fonts, skip_system_fonts=True)
+        return {f"{stem}.svg": svg.encode(), f"{stem}.png": png}
 
 
 @dataclass(frozen=True, kw_only=True)

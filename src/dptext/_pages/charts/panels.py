@@ -62,7 +62,7 @@ class Panel:
         return f"{max(value, 0):,.0f}"
 
     def interval(self, row: Estimate) -> str:
-        if math.isnan(row.low):
+        if math.isnan(row.high):
             return ""
         return f"{self.written(row.low).rstrip('%')}–{self.written(row.high)}"
 
