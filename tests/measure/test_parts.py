@@ -7,7 +7,7 @@ import pytest
 
 from dptext import DptextError
 from dptext._input.groupings import parse_groupings
-from dptext._measure.findings import clearance
+from dptext._measure.listing import clearance
 from dptext._measure.synthetic.generator import generator_of
 from dptext._privacy.noisy import Noisy
 
@@ -93,7 +93,7 @@ def test_a_small_wordy_label_or_group_is_counted_in_full(forecast_of):
     ]
     table = frame(said).assign(shop=lambda rows: rows["label"].map({"negative": "A"}).fillna("B"))
     forecast = forecast_of(table, 3, groups=["shop=A,B"])
-    draws = [forecast.simulated(3, draw)[0].tables for draw in range(10)]
+    draws = [forecast.simulated(3, draw)[0].tables for draw in range(30)]
     for name, wordy in {"top_words": "label == 'negative'", "group_words": "group == 'A'"}.items():
         rows = pd.concat(tables[name] for tables in draws).query(f"{wordy} and word != '部屋'")
         assert rows["count"].mean() == pytest.approx(600, rel=0.12)
@@ -253,3 +253,20 @@ def test_an_interval_allows_for_an_authors_bound_under_another_label(forecast_of
     for draw in range(5):
         top = forecast.simulated(30, draw)[0].tables["phrases"].iloc[0]
         assert top["low"] - 3 <= 2000 <= top["high"] + 3
+
+
+def test_a_person_with_two_answers_counts_once_and_in_full(forecast_of):
+    said = [
+        (text, f"u{person}", department)
+        for person, department in enumerate(["営業"] * 200 + ["開発"] * 200)
+        for text in ("給料が安い。", "残業が多い。" if department == "営業" else "会議が長い。")
+    ]
+    table = pd.DataFrame(said, columns=["text", "author", "部署"]).assign(label="positive")
+    forecast = forecast_of(table, 30, aspects="workplace", groups=["部署=営業,開発"])
+    tables = forecast.simulated(30)[0].tables
+    overtime = tables["group_aspects"].query("group == '営業' and aspect == '労働時間'").iloc[0]
+    assert overtime["low"] <= 200 <= overtime["high"] < 225
+    assert (overtime["count"], overtime["share"]) == pytest.approx((200, 1), rel=0.05)
+    marked = tables["differences"].query("subject == '労働時間'").iloc[0]
+    assert max(marked["value"], marked["rest"]) == pytest.approx(1, abs=0.05)
+    assert max(marked["rate"], marked["rest_rate"]) == pytest.approx(0.5, abs=0.05)

@@ -83,7 +83,7 @@ def test_a_heat_map_gives_shares_only_of_groups_with_a_clear_size(made_up):
     assert first.low < 0.5 < first.high
     assert np.isnan(other.value)
     cells = release.tables["group_aspects"]
-    release.tables["group_aspects"] = cells.assign(high=cells["low"] + size / 2)
+    release.tables["group_aspects"] = cells.assign(low=cells["count"] - size / 4)
     assert "heat_map" not in release.results().charts()
 
 

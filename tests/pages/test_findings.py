@@ -102,13 +102,52 @@ def test_aspects_of_pure_noise_give_no_finding(told):
 
 
 @pytest.mark.slow
-def test_equal_aspects_have_no_leader_and_no_leaning_but_a_planted_one_has(told):
+def test_equal_aspects_have_no_leader_but_a_planted_one_has(told):
     alike = [" ".join(told(aspects=aspects_with_noise(seed, 60)).values()) for seed in range(8)]
-    assert not re.search("more than any|is larger", " ".join(alike))
+    assert not re.search("more than any", " ".join(alike))
     sizes = np.full((2, 12), 60)
     sizes[1, 7] = 300
     said = told(aspects=aspects_with_noise(0, sizes))["What is complained of"]
-    assert "“a7” more than any other" in said and "negative reviews is larger for “a7”" in said
+    assert "“a7” more than any other" in said
+
+
+def with_people(release):
+    """The made-up tables, with the columns of a bundle that counts each author once."""
+    tables = release.tables
+    for name, size in {
+        "label_totals": 2000,
+        "groups": 500,
+        "mean": 2600,
+        "group_means": 650,
+    }.items():
+        tables[name] = tables[name].assign(people=size, people_low=size - 30, people_high=size + 30)
+    tables["label_totals"]["count"] = [1900, 450, 750]
+    tables["differences"] = tables["differences"][:1].assign(
+        value=1, rest=0.2, rate=0.5, rest_rate=0.1
+    )
+    return release
+
+
+def test_the_page_counts_each_author_once(made_up):
+    release = with_people(made_up(months=0))
+    release.tables["aspects"]["leaning"] = 0.0
+    release.tables["aspects"].loc[20, "leaning"] = 6.0
+    page = re.sub("<[^>]+>", "", release.files()["report.html"].decode())
+    assert "about 2,000 authors. Of these, about 95% wrote positive reviews" in page
+    assert "Over about 2,600 authors, with or without a text" in page
+    assert "The share of negative reviews is larger for “客室”" in page
+    assert re.search(
+        "authors mentioning the aspect “.+” is higher: about 100%, against about 20%", page
+    )
+
+
+@pytest.mark.parametrize(("value", "rest"), [(0.3, 0.4), (1, 0.2)])
+def test_shares_of_people_that_distort_a_difference_are_not_told(made_up, value, rest):
+    release = with_people(made_up(months=0))
+    marked = release.tables["differences"]
+    release.tables["differences"] = marked.assign(value=value, rest=rest, rate=0.25, rest_rate=0.2)
+    said = " ".join(str(each) for card in release.results().cards for each in card.sentences)
+    assert re.search("share of reviews mentioning .+ about 25%, against about 20%", said)
 
 
 def test_differences_say_where_and_since_when(told):
@@ -129,7 +168,7 @@ def test_differences_say_where_and_since_when(told):
     )
     assert "横浜" in cards["Where it differs"] and "positive" not in cards["Where it differs"]
     assert cards["What changed"] == (
-        "From Jul 2026 on, the share using the word “工事” is higher: about 13%, "
+        "From Jul 2026 on, the share of reviews using the word “工事” is higher: about 13%, "
         "against about 0% before."
     )
     assert told(groups=groups, differences=[])["What changed"].startswith("No difference by month")

@@ -9,8 +9,8 @@ from dptext._study.attack.games import GAMES
 from dptext._study.attack.run import attack
 
 SOUND = [name for name, game in GAMES.items() if game.noise_factor == 1 and "article" not in name]
-# These two have few trials, or see their counts through other noise.
-BLUNT = {"mean", "count_nb"}
+# These have few trials, or see their counts through other noise.
+BLUNT = {"mean", "repeaters", "count_nb"}
 
 
 def verdict(name, trials=6000):
@@ -45,7 +45,7 @@ def test_the_vocabulary_game_exposes_a_missing_threshold(monkeypatch):
 def test_a_bound_that_is_not_enforced_is_exposed(monkeypatch):
     monkeypatch.setattr("dptext._privacy.counts.choose_bounds", lambda *_: (np.ones(1),) * 3)
     assert verdict("aspects") == "within"
-    monkeypatch.setattr("dptext._privacy.counts._bounded_sums", lambda cells, _: cells.sum(axis=0))
+    monkeypatch.setattr("dptext._privacy.clipping.weights_of", np.ones_like)
     assert verdict("aspects") == "exceeds"
 
 

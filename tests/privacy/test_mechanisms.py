@@ -6,16 +6,28 @@ from scipy import sparse, stats
 
 from dptext._privacy.accountant import Accountant, sole_allowance, thresholds
 from dptext._privacy.budget import Budget
+from dptext._privacy.clipping import Clip
 from dptext._privacy.contributions import first_row_of_each_unit, most_used
-from dptext._privacy.counts import private_counts
+from dptext._privacy.counts import private_counts, private_members
 from dptext._privacy.mean import mean_columns, private_sums
 from dptext._privacy.noise import SeededNoise
-from dptext._privacy.noisy import Noisy
-from dptext._privacy.selection import last_threshold, select
+from dptext._privacy.noisy import Interval, Noisy, margins_below, ratio
+from dptext._privacy.selection import Selection, last_threshold
 
 
 def allowance(rho, delta=0.0, seed=0):
     return sole_allowance(Budget(rho, delta), SeededNoise(seed))
+
+
+ROUNDS = np.arange(1, 7)
+
+
+def selected_of(words, limit, whole):
+    rounds = whole.split(*ROUNDS)
+    selection = Selection([words], np.ones(words.shape[1], bool), limit, rounds)
+    for each in rounds:
+        selection.close(each.gaussian("selection", selection.votes()).values)
+    return selection.selected
 
 
 @pytest.mark.parametrize("epsilon", [0.01, 1, 100])
@@ -62,25 +74,23 @@ def test_the_thresholds_share_delta(delta):
 def test_a_lone_word_is_selected_as_rarely_as_delta_allows():
     # With limit 1, each of these words stands for one trial.
     words = sparse.eye_array(100_000, format="csr", dtype=bool)
-    selected, _ = select([words], np.ones(100_000, bool), 1, allowance(0.5, 0.03))
+    selected = selected_of(words, 1, allowance(0.5, 0.03))
     assert 0.015 < selected.mean() < 0.03
 
 
 def test_a_word_that_no_unit_holds_has_no_chance():
     held = sparse.csr_array(([True], ([0], [0])), (1, 5000))
-    assert not select([held], np.ones(5000, bool), 1, allowance(0.01, 0.49))[0][1:].any()
+    assert not selected_of(held, 1, allowance(0.01, 0.49))[1:].any()
 
 
 def test_rounds_move_a_units_weight_to_its_rarer_words():
     """Each rare word has too little weight to pass while the common ones take their share."""
-    budget = Budget(0.02, 1e-6)
-    users, rare = round(1.5 * last_threshold(budget, 10)), 200
+    threshold = last_threshold([each.scale for each in allowance(0.02).split(*ROUNDS)], 10, 1e-6)
+    users, rare = round(1.5 * threshold), 200
     common = np.ones((users * rare, 9), bool)
     words = sparse.hstack([common, sparse.kron(sparse.eye(rare), np.ones((users, 1)))], "csr")
-    selected, _ = select(
-        [sparse.csr_array(words) > 0], np.ones(209, bool), 10, allowance(0.02, 1e-6)
-    )
-    assert users / math.sqrt(10) < last_threshold(budget, 10) / 2
+    selected = selected_of(sparse.csr_array(words) > 0, 10, allowance(0.02, 1e-6))
+    assert users / math.sqrt(10) < threshold / 2
     assert selected.mean() > 0.75
 
 
@@ -96,16 +106,55 @@ def test_the_limit_keeps_most_used_words_and_favours_none_in_a_tie():
 def test_the_bound_follows_how_much_units_write(size, bound):
     cells = sparse.csr_array(np.tile(np.arange(60) < size, (3000, 1)))
     counts = private_counts([cells], lambda block: block, np.array([3000]), allowance(0.5))
-    assert counts.scale == pytest.approx(math.sqrt(bound / 0.96), rel=0.01)
-    assert counts.values[:size, 0] == pytest.approx(3000, abs=6 * counts.scale[0])
+    assert counts.scales == pytest.approx(math.sqrt(bound / 0.96), rel=0.01)
+    assert counts.values[:size, 0] == pytest.approx(3000, abs=6 * counts.scales.max())
 
 
 @pytest.mark.parametrize("truth", [0.5, 2, 3, 8])
 def test_intervals_cover_95_percent_of_the_values_that_pass_a_cut(truth):
     noisy = Noisy(np.random.default_rng(0).normal(20 * truth, 20, 400_000), 20.0)
     listed = noisy[noisy.values > 50]
-    ends = listed.columns(np.full(len(listed.values), 50), candidates=1000)
-    assert 0.945 < np.mean((ends["low"] <= 20 * truth) & (20 * truth <= ends["high"])) < 0.995
+    ends = listed.interval(margins_below((listed.values - 50) / 20, candidates=1000))
+    assert 0.945 < np.mean((ends.low <= 20 * truth) & (20 * truth <= ends.high)) < 0.995
+
+
+@pytest.mark.parametrize("repeats", ["never", "often"])
+@pytest.mark.parametrize("size", [5, 8, 16, 60, 2000])
+def test_intervals_hold_where_every_unit_is_over_its_bound(size, repeats):
+    """The worst case: the cells are filled by wordy units alone, and `kept` knows nothing of it."""
+    n_strata, units = 6, 80
+    filled = np.zeros((size, n_strata), bool)
+    filled[:, : 1 if repeats == "never" else None] = True
+    clip = Clip(
+        np.full(n_strata, 4), np.ones(n_strata), np.zeros(n_strata), repeats, np.ones(filled.shape)
+    )
+    sums, _ = clip.sums(sparse.csr_array(np.tile(filled.ravel(), (units, 1))))
+    ends = [
+        clip.estimates(allowance(0.05, seed=seed).gaussian("counts", sums))[0, 0].interval()
+        for seed in range(300)
+    ]
+    assert np.mean([each.low <= units <= each.high for each in ends]) >= 0.93
+
+
+def test_the_spare_cell_says_what_members_of_several_cells_miss():
+    cells, units = np.array([0, 0, 0, 1, 2, 2]), np.array([0, 1, 1, 1, 2, 2])
+    members, missed = private_members(cells, 3, units, allowance(math.inf))
+    assert [*members.values, missed.values] == [1.5, 0.5, 1, 0.5]
+
+
+@pytest.mark.parametrize(("part", "whole"), [(5, 1000), (500, 1000), (100, 150), (20, 30)])
+def test_the_interval_of_a_ratio_covers_it(part, whole):
+    noise = np.random.default_rng(0).normal(0, 20, (2, 20_000))
+    _, low, high = ratio(
+        Noisy(part + noise[0], 20).interval(), Noisy(whole + noise[1], 20).interval()
+    )
+    assert np.mean((low <= part / whole) & (part / whole <= high)) > 0.945
+
+
+def test_a_count_is_cut_down_to_its_whole():
+    counts = Interval(np.array([212, 90]), np.array([195, 70]), np.array([240, 110]))
+    cut = counts.within(Interval(np.array(190), np.array(160), np.array(220)))
+    assert np.array([cut.count, cut.low, cut.high]).T.tolist() == [[190, 190, 220], [90, 70, 110]]
 
 
 def test_plain_intervals_cover_95_percent():

@@ -6,6 +6,7 @@ import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import sparse
 
 from dptext._input.groupings import Grouping
 from dptext._measure.recipe import Needs, Rating, Recipe
@@ -13,8 +14,10 @@ from dptext._parts import PARTS, measure
 from dptext._parts.classifier import Matrix
 from dptext._privacy.accountant import Accountant, sole_allowance
 from dptext._privacy.budget import Budget
+from dptext._privacy.clipping import Clip
 from dptext._privacy.logistic import private_logistic
 from dptext._privacy.noise import SeededNoise
+from dptext._privacy.selection import Selection
 from dptext._release.preparation import corpus_of
 from dptext._text.terms.aspects import AspectList
 
@@ -45,14 +48,22 @@ class Recorder(SeededNoise):
 
     def gaussian(self, values, scale):
         answer = super().gaussian(values, scale)
-        self.answers.append(self.replay.answers[len(self.sums)] if self.replay else answer)
+        if self.replay:
+            # Votes for words that only the added unit holds come last. They stay hopeful, but low.
+            earlier = self.replay.answers[len(self.sums)]
+            answer = np.append(earlier, np.ones(values.size - earlier.size)).reshape(values.shape)
+        self.answers.append(answer)
         self.sums.append(values.copy())
         self.scales.append(scale)
         return self.answers[-1]
 
     def moves(self):
         assert self.scales == self.replay.scales
-        return [np.linalg.norm(a - b) for a, b in zip(self.sums, self.replay.sums, strict=True)]
+        pairs = zip(self.sums, self.replay.sums, strict=True)
+        return [
+            np.linalg.norm(own.ravel() - np.append(other, np.zeros(own.size - other.size)))
+            for own, other in pairs
+        ]
 
 
 def review(words, label, branch, rating, aspects):
@@ -74,7 +85,7 @@ def review(words, label, branch, rating, aspects):
     }
 
 
-def crowd(seed, size):
+def crowd(seed, size, authors=150):
     rng = np.random.default_rng(seed)
     return [
         review(
@@ -84,7 +95,7 @@ def crowd(seed, size):
             rng.integers(1, 6),
             rng.choice(3, rng.integers(3), replace=False).tolist(),
         )
-        | {"author": f"u{number % 150}"}
+        | {"author": f"u{number % authors}"}
         for number in range(200)
     ]
 
@@ -101,7 +112,7 @@ def recorded(rows, rho, replay=None, value_only=None):
 
 reviews = st.builds(
     review,
-    st.lists(st.sampled_from(WORDS), unique=True),
+    st.lists(st.sampled_from([*WORDS, "新語", "珍語"]), unique=True),
     st.sampled_from(LABELS),
     st.sampled_from(BRANCHES),
     st.one_of(st.floats(-1e12, 1e12), st.just(np.nan)),
@@ -116,9 +127,10 @@ reviews = st.builds(
     st.sampled_from([1, 3, 300]),
     st.sampled_from([0.5, 20, 1e4]),
     st.integers(1, 8),
+    st.sampled_from([50, 150, 200]),
 )
-def test_an_author_moves_every_sum_of_every_part_by_at_most_one(extra, times, rho, size):
-    others, added = crowd(size, size), [row | {"author": "new"} for row in extra * times]
+def test_an_author_moves_every_sum_of_every_part_by_at_most_one(extra, times, rho, size, authors):
+    others, added = crowd(size, size, authors), [row | {"author": "new"} for row in extra * times]
     without, before = recorded(others, rho)
     with_author, after = recorded(others + added, rho, without, pd.DataFrame(added))
     assert 0 < max(with_author.moves()) <= 1 + 1e-9
@@ -127,12 +139,33 @@ def test_an_author_moves_every_sum_of_every_part_by_at_most_one(extra, times, rh
         pd.testing.assert_frame_equal(after.tables[name], table)
 
 
-def test_every_sum_can_be_moved_so_the_test_above_watches_them_all():
-    others = crowd(0, 2)
+@pytest.mark.parametrize("authors", [150, 200])
+def test_every_sum_can_be_moved_so_the_test_above_watches_them_all(authors):
+    others = crowd(0, 2, authors)
     without, _ = recorded(others, 200)
-    wordy = [review(WORDS, "negative", "東", 99, {0, 1, 2}) | {"author": "new"}]
+    wordy = [review(WORDS, "negative", "東", 99, {0, 1, 2}) | {"author": "new"}] * 2
     moves = recorded(others + wordy, 200, without)[0].moves()
-    assert all(move > 0.3 for move, sums in zip(moves, without.sums, strict=True) if sums.size)
+    assert all(move > 0.3 for move, sums in zip(moves, without.sums, strict=True) if sums.any())
+
+
+@given(
+    st.lists(st.sampled_from([0, 0, 0.05, 0.5, 1]), min_size=36, max_size=36),
+    st.lists(st.sampled_from([1, 1.3, 4, 50]), min_size=6, max_size=6),
+    st.sampled_from([1, 1.8, 40]),
+    st.sampled_from(["never", "seldom", "often"]),
+    st.integers(1, 6),
+)
+@settings(max_examples=300)
+def test_counts_spare_cells_and_votes_together_have_a_length_of_at_most_one(
+    values, bounds, emphasis, repeats, strata
+):
+    own = np.reshape(values, (6, 6)) * (np.arange(6) < strata)
+    emphases = np.where(np.eye(6), emphasis, 1)
+    clip = Clip(np.array(bounds), np.ones(6), np.zeros(6), repeats, emphases)
+    sums, room = clip.sums(sparse.csr_array(own.reshape(1, -1)))
+    rounds = sole_allowance(Budget(1, 1e-6), SeededNoise(0)).split(1, 1)
+    selection = Selection([sparse.csr_array(np.ones((1, 3), bool))], np.ones(3, bool), 3, rounds)
+    assert 0.5 < np.linalg.norm(np.append(sums, selection.votes([room]))) <= 1 + 1e-9
 
 
 @pytest.mark.parametrize("entries_kept", [0, 30, 10**6])

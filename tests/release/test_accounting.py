@@ -50,7 +50,7 @@ def release(monkeypatch, sample, tmp_path):
 
     def watched_thresholds(*arguments):
         levels = thresholds(*arguments)
-        chances.append((levels, len(scales)))
+        chances.append(levels)
         return levels
 
     def secure(self, values, scale, draw=noise.SecureNoise.gaussian):
@@ -72,8 +72,11 @@ def release(monkeypatch, sample, tmp_path):
             sample.head(500) if table is None else table, budget=50, **places, **flags
         )
         words, chance = label["contribution_bounds"]["word_label_pairs_per_unit"], 0
-        for levels, first in chances:
-            pooled = np.cumsum(np.array(scales[first : first + len(levels)]) ** -2) ** -0.5
+        for levels in chances:
+            drawn = label["split"]["counts"]["noise_scales"]
+            rounds = np.array(drawn["selection"] + drawn["selection+counts"])
+            assert set(rounds) <= set(scales)
+            pooled = np.cumsum(rounds**-2) ** -0.5
             chance += words * stats.norm(1, pooled).sf(levels).sum()
         return label, list(scales), chance
 

@@ -81,12 +81,12 @@ def test_one_prolific_author_does_not_sway_the_numbers(published, sample):
     top_words = read_csv(bundle / "top_words.csv")
     assert list(top_words) == ["label", "word", "count", "low", "high", "part_of_speech"]
     assert top_words.iloc[0]["word"] in ("朝食", "美味しい", "部屋")
-    totals = read_csv(bundle / "label_totals.csv")["count"]
-    assert totals.sum() == pytest.approx(others["author"].nunique(), abs=100)
+    people = read_csv(bundle / "label_totals.csv")["people"][0]
+    assert people == pytest.approx(others["author"].nunique(), abs=100)
     truth = others["rating"].astype(float).groupby(others["author"]).mean().mean()
     assert read_csv(bundle / "mean.csv")["mean"][0] == pytest.approx(truth, abs=0.2)
     synthetic = read_csv(bundle / "synthetic.csv")
-    assert len(synthetic) == pytest.approx(totals.sum(), abs=2)
+    assert len(synthetic) == pytest.approx(people, abs=2)
 
 
 def test_predict_classifies_reviews_that_it_never_saw(published, sample, dptext_command, tmp_path):
@@ -350,10 +350,10 @@ def test_a_bound_on_an_authors_words_holds_for_terms_too(release, tmp_path):
     assert read_csv(tmp_path / "bundle/top_words.csv")["count"].sum() == pytest.approx(600, abs=25)
 
 
-def test_a_limit_that_cuts_the_counts_is_pointed_out(release, caplog):
+def test_a_limit_that_hinders_selection_is_pointed_out(release, caplog):
     bounds = {"max_words_per_author": 50, "max_terms_per_unit": 10}
     release(parts="counts", config={"privacy": bounds})
-    assert "only 10 terms are counted from each author" in caplog.text
+    assert "only 10 terms of each author help to select words" in caplog.text
 
 
 def test_stop_words_are_never_silently_ignored(release, tmp_path):

@@ -52,10 +52,17 @@ def keys(value, above=()):
 def was_dropped(key):
     """The keys of privacy.json that CHANGELOG.md says are gone."""
     is_of_a_part = key[0] == "split" and key[2:] in [("epsilon",), ("delta",)]
-    return is_of_a_part or key in [
-        ("accounting", "note"),
-        ("contribution_bounds", "keywords_per_review"),
-    ]
+    # Which draws a part makes depends on its earlier noisy answers.
+    is_a_draw = key[0] == "split" and key[2:-1] == ("noise_scales",)
+    return (
+        is_of_a_part
+        or is_a_draw
+        or key
+        in [
+            ("accounting", "note"),
+            ("contribution_bounds", "keywords_per_review"),
+        ]
+    )
 
 
 def test_the_request_replays_byte_for_byte_for_nothing(arguments, bundle):

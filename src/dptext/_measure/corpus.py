@@ -83,7 +83,7 @@ class Ratings:
 class Corpus:
     labels: np.ndarray
     units: np.ndarray
-    limit: int  # the most words, or (word, label) pairs, that a unit may give
+    limit: int  # the most words that a unit may give to their selection
     # `words`, `phrase_targets` and `phrase_opinions` hold places in the vocabulary. Its order
     # depends on the data, so it must never decide the order of an output.
     vocabulary: np.ndarray

@@ -1,49 +1,57 @@
-"""Distinctive words (特徴語). They are read off the noisy counts, and so cost nothing."""
+"""Distinctive words (特徴語): those that the reviews of one label use clearly more often."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
+from dptext._measure.comparison import FALSE_ALARMS, Tally, common_rate, gap, needed_gap
 from dptext._measure.findings import Findings
 from dptext._measure.recipe import Recipe
-from dptext._privacy.noisy import Z_95
+from dptext._privacy.noisy import Noisy, margins_below, ratio
 
-_CLEAR = 3.0  # standard errors, of noise and chance together
 _LEAST_RATIO = 1.2
+_LEAST_GAP = 3.0  # standard errors, however many words differ
 
 
-def distinctive_words(found: Findings, recipe: Recipe) -> pd.DataFrame:
-    """Words whose rate p under a label stands clear above their rate q under the others.
+def _scores(own: Tally, rest: Tally) -> np.ndarray:
+    """p·ln(p/q) of the two rates, each moved a standard error toward the other."""
+    common = common_rate(own, rest)
+    p = np.maximum(own.rate - own.error(common), 1e-9)
+    return p * np.log(p / (rest.rate + rest.error(common)))
 
-    The score is p·ln(p/q), with both rates moved a standard error toward each other.
-    """
-    counts, sizes = found.words.counts, found.writers
 
-    def rates(
-        hits: np.ndarray, noise: np.ndarray, size: np.ndarray, size_noise: np.ndarray
-    ) -> tuple:
-        is_known = size > _CLEAR * np.sqrt(size_noise)
-        size = np.maximum(size, 1)
-        rate = np.clip(hits / size, 0, 1)
-        variance = noise + rate**2 * size_noise + size * rate * (1 - rate) + 1
-        return rate, np.where(is_known, np.sqrt(variance) / size, np.inf)
+def promising_words(found: Findings, per_label: int) -> np.ndarray:
+    """The places of the words that lean most toward each label, by their counts of people."""
+    own = Tally.of(found.words.counts, found.writers)
+    leading = np.argsort(-gap(own, own.others(axis=1)), axis=0, kind="stable")[:per_label]
+    return np.unique(leading)
 
-    own = counts.values, counts.errors**2, sizes.values, sizes.scales**2
-    rate, error = rates(*own)
-    other, other_error = rates(*(each.sum(axis=-1, keepdims=True) - each for each in own))
-    is_clear = (rate - other > _CLEAR * np.hypot(error, other_error)) & (
-        rate > _LEAST_RATIO * other
-    )
-    label, word = np.nonzero(is_clear.T)
-    p, q = (rate - error)[word, label], (other + other_error)[word, label]
+
+def distinctive_words(
+    words: Sequence[str], divided: Noisy, found: Findings, recipe: Recipe
+) -> pd.DataFrame:
+    """The table of distinctive words, from the divided sums of some `words` × labels."""
+    own = Tally.of(divided, found.totals)
+    rest = own.others(axis=1)
+    gaps = gap(own, rest)
+    # Chance played its part in which words were promising, so all of them count as compared.
+    comparisons = found.words.counts.values.size
+    needed = max(needed_gap(gaps, comparisons, FALSE_ALARMS["distinctive_words"]), _LEAST_GAP)
+    word, label = np.nonzero((gaps > needed) & (own.rate > _LEAST_RATIO * rest.rate))
+    own, rest = own[word, label], rest[word, label]
+
+    margins = margins_below(gaps[word, label] - needed, comparisons)
+    _, low, high = ratio(divided[word, label].interval(margins), found.totals[label].interval())
     table = pd.DataFrame(
         {
             "label": pd.array(recipe.labels, "str").take(label),
-            "word": pd.array(found.words.words, "str").take(word),
-            "score": (p * np.log(p / q)).round(5),
-            "rate": rate[word, label].round(4),
-            "other_rate": other[word, label].round(4),
-            "low": (rate - Z_95 * error)[word, label].clip(0, 1).round(4),
-            "high": (rate + Z_95 * error)[word, label].clip(0, 1).round(4),
+            "word": pd.array(words, "str").take(word),
+            "score": _scores(own, rest).round(5),
+            "rate": own.rate.round(4),
+            "other_rate": rest.rate.round(4),
+            "low": np.minimum(low, own.rate).round(4),
+            "high": np.maximum(high, own.rate).round(4),
         }
     )
     ranked = table.iloc[np.lexsort((-table["score"], label))]

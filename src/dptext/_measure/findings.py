@@ -1,16 +1,15 @@
-"""What the parts have found so far. All of it is private, so later parts may use it freely."""
+"""What the parts have found so far. All of it is released, so later parts may use it freely."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy.special import log_ndtr, ndtri
 
+from dptext._privacy.clipping import Repeats
 from dptext._privacy.logistic import Linear
-from dptext._privacy.noisy import Noisy
+from dptext._privacy.noisy import Interval, Noisy
 
-# Among the phrases or pairs that stand clear, the expected share that nobody used is below this.
-_FALSE_SHARE = 0.02
+_REPEATERS_CLEAR = 2.5  # scales
 
 
 @dataclass(frozen=True)
@@ -29,30 +28,19 @@ class WordCounts:
 @dataclass
 class Findings:
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    repeaters: Noisy | None = None  # the authors of several reviews; None if the unit is the review
     totals: Noisy = field(init=False)  # by label, with an author divided among their reviews
     writers: Noisy = field(init=False)  # by label, with an author counted once under each
+    # As label_totals.csv has them. No published count of people exceeds these.
+    label_sizes: Interval = field(init=False)
+    everyone: Interval = field(init=False)
     words: WordCounts = field(init=False)
     classifier: Linear = field(init=False)
 
-
-def clearance(counts: Noisy, plausibility: np.ndarray) -> np.ndarray:
-    """The level that each count must pass, so that few of those that do are noise alone.
-
-    This is Benjamini and Hochberg's rule, with more of its allowance for plausible cells.
-    """
-    if not counts.scales.all() or not len(plausibility):
-        return np.zeros(len(plausibility))
-    chances = _FALSE_SHARE * plausibility / plausibility.sum()
-    needs = np.sort(log_ndtr(-counts.values / counts.scales) - np.log(chances))
-    passing = np.flatnonzero(needs <= np.log(np.arange(len(needs)) + 1))
-    tails = np.minimum(chances * (passing.max(initial=0) + 1), 0.01)
-    return -ndtri(tails) * counts.scales
-
-
-def largest(counts: Noisy, cuts: np.ndarray, most: int) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-    """The places of the `most` largest counts above their cuts, and their `count, low, high`."""
-    cuts = np.maximum(cuts, 0.5)
-    passing = np.flatnonzero(counts.values > cuts)
-    ranked = passing[np.argsort(-counts.values[passing], kind="stable")]
-    listed, next_best = ranked[:most], counts.values[ranked[most : most + 1]].max(initial=0)
-    return listed, counts[listed].columns(np.maximum(cuts[listed], next_best), len(cuts))
+    @property
+    def repeats(self) -> Repeats:
+        """`often` if some authors clearly wrote several reviews, and `seldom` if a few may have."""
+        if self.repeaters is None:
+            return "never"
+        is_clear = self.repeaters.values > _REPEATERS_CLEAR * self.repeaters.scale
+        return "often" if is_clear else "seldom"

@@ -81,5 +81,6 @@ def given_words(words: Sequence[str]) -> Findings:
     """Findings of one label, as if these words had been selected, with equal counts."""
     found = Findings()
     found.totals = found.writers = Noisy(np.full(1, 1000.0), 1)
+    found.label_sizes = found.everyone = found.totals.interval()
     found.words = WordCounts(list(words), Noisy(np.full((len(words), 1), 100.0), 1), 0)
     return found

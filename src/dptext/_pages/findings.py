@@ -8,7 +8,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from dptext._pages.labels import NAVY
-from dptext._pages.published import Published, clear, largest_first, summed
+from dptext._pages.published import Published, clear, largest_first
 from dptext._pages.wording import Wording
 
 MOST_NAMED = 3  # things in one sentence
@@ -36,6 +36,7 @@ class KeyFigure:
     value: float
     low: float
     high: float
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,13 @@ def named(names: Iterable[str], say: Wording) -> str:
     return say.quoted(map(bold, names))
 
 
+def _rounded(count: float, margin: float) -> float:
+    return round(count, -int(math.log10(max(margin, 1))))
+
+
 def rounded_count(count: float, margin: float, unit: str, say: Wording) -> str:
     """For example, "3,760 authors": without the digits that a margin of that size makes idle."""
-    rounded = round(count, -int(math.log10(max(margin, 1))))
-    return say(f"unit.{unit}.counted", count=f"{rounded:,.0f}")
+    return say(f"unit.{unit}.counted", count=f"{_rounded(count, margin):,.0f}")
 
 
 def about_share(share: float, say: Wording) -> str:
@@ -79,15 +83,18 @@ def leaders(ranked: pd.DataFrame) -> pd.DataFrame:
 def overview(bundle: Published, say: Wording) -> str:
     """The page's first sentences: how many it sums up, and which label is the largest."""
     totals = largest_first(bundle.tables["label_totals"])
-    total, margin = summed(totals)
+    total, margin = bundle.everyone
     if total <= 2 * margin:
         return say("findings.too_few")
+    if _rounded(total, margin) < totals["count"].max():
+        margin = 1  # Rounded down, the whole would seem smaller than one of its parts.
     size = rounded_count(total, margin, bundle.unit, say)
     said = [say(f"findings.size.{bundle.unit}", size=size)]
     largest = list(leaders(totals)["label"])
     if len(largest) == 1 and bundle.shares:
         reviews, share = bundle.looks[largest[0]].reviews, bundle.shares[largest[0]]
-        said.append(say("findings.largest", reviews=reviews, share=about_share(share, say)))
+        key = "findings.most_wrote" if bundle.counts_authors_once else "findings.largest"
+        said.append(say(key, reviews=reviews, share=about_share(share, say)))
     return say.sentences(said)
 
 

@@ -19,16 +19,24 @@ def clear(rows: pd.DataFrame) -> pd.DataFrame:
 def beyond_doubt(cells: pd.DataFrame) -> pd.DataFrame:
     """Like `clear`, for tables of every cell, where noise alone lifts 1 interval in 40 above zero.
 
-    The cells share a scale, so the narrowest interval is at least two margins of the noise wide.
+    A count has to lie two of its margins above zero.
     """
-    return clear(cells[cells["count"] > (cells["high"] - cells["low"]).min()])
+    return clear(cells[cells["low"] > cells["count"] / 2])
 
 
 def largest_first(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.sort_values("count", ascending=False, kind="stable")
 
 
-def summed(rows: pd.DataFrame) -> tuple[float, float]:
+def size_of(totals: pd.DataFrame) -> tuple[float, float]:
+    """How many units some rows of totals by label are of, and the 95% margin of that number."""
+    if "people" not in totals:  # Older bundles divide an author among the labels.
+        return _summed(totals)
+    first = totals.iloc[0]
+    return float(first["people"]), float(first["people"] - first["people_low"])
+
+
+def _summed(rows: pd.DataFrame) -> tuple[float, float]:
     """The sum of counts whose noise is independent, and its 95% margin."""
     count, low, high = (rows[column].to_numpy(float) for column in ("count", "low", "high"))
     return float(count.sum()), float(np.linalg.norm(np.maximum(high - count, count - low)))
@@ -59,15 +67,23 @@ class Published:
         """What a count is of, as a heading: "Authors" or "Reviews"."""
         return say(f"unit.{self.unit}.number_of")
 
+    @property
+    def counts_authors_once(self) -> bool:
+        """Whether an author counts in full under each of their labels and groups."""
+        return self.unit == "author" and "people" in self.tables["label_totals"]
+
+    @cached_property
+    def everyone(self) -> tuple[float, float]:
+        """The number of units, and its 95% margin."""
+        return size_of(self.tables["label_totals"])
+
     @cached_property
     def shares(self) -> dict[str, float]:
         """Each label's share of the units, or nothing if the noise would make it a guess."""
-        totals = self.tables["label_totals"]
-        total, margin = summed(totals)
+        totals, (total, margin) = self.tables["label_totals"], self.everyone
         if len(self.looks) < 2 or total <= 10 * margin:
             return {}
-        counts = totals["count"].clip(lower=0)
-        return dict(zip(totals["label"], counts / counts.sum(), strict=True))
+        return dict(zip(totals["label"], (totals["count"] / total).clip(0, 1), strict=True))
 
     @cached_property
     def told_labels(self) -> list[str]:

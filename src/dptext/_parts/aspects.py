@@ -1,6 +1,5 @@
 """Aspects (coding rules). Their word lists are public, so they need no threshold."""
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
@@ -10,7 +9,8 @@ from pydantic import Field
 from scipy import sparse
 
 from dptext._digests import digest_of
-from dptext._measure.corpus import Corpus, UnitBlock
+from dptext._measure.comparison import FALSE_ALARMS, Tally, gap, needed_gap
+from dptext._measure.corpus import Corpus
 from dptext._measure.findings import Findings
 from dptext._measure.games import (
     WORDS_OF_A_UNIT,
@@ -20,6 +20,7 @@ from dptext._measure.games import (
     planted_corpus,
     whole_allowance,
 )
+from dptext._measure.people import Mentions
 from dptext._measure.recipe import Needs, Recipe
 from dptext._measure.scoring import Score, Tables, Truth, count_errors
 from dptext._pages.charts.panels import (
@@ -34,7 +35,7 @@ from dptext._pages.findings import (
     named,
 )
 from dptext._pages.forecasts import Measure
-from dptext._pages.published import Published, beyond_doubt, largest_first, summed
+from dptext._pages.published import Published, beyond_doubt, largest_first
 from dptext._pages.sections import (
     Section,
 )
@@ -42,11 +43,28 @@ from dptext._pages.wording import Text, Wording
 from dptext._parts.base import Part
 from dptext._privacy.accountant import Accountant, Allowance
 from dptext._privacy.budget import Budget
-from dptext._privacy.counts import private_counts
+from dptext._privacy.clipping import Clip
+from dptext._privacy.noisy import Noisy
 from dptext._settings import Flag, Settings
 from dptext._text.terms.aspects import BUILT_IN, AspectList, load_aspects
 
 _TYPICAL_SHARE = 0.3
+_FOR_COMPARING = 0.25
+_LEAST_ODDS_RATIO = 1.25
+
+
+def _leanings(divided: Noisy) -> np.ndarray:
+    """Aspects × labels: how clearly a label has a larger part in an aspect than in the others.
+
+    The values are standard errors, or 0 where noise and chance could explain the gap.
+    """
+    of_aspect = Noisy(divided.values, divided.errors).summed()
+    own = Tally.of(divided, of_aspect[:, None])
+    rest = own.others(axis=0)
+    gaps = gap(own, rest)
+    is_clear = gaps > needed_gap(gaps, gaps.size, FALSE_ALARMS["aspects"])
+    matters = own.rate * (1 - rest.rate) > _LEAST_ODDS_RATIO * rest.rate * (1 - own.rate)
+    return np.where(is_clear & matters, gaps, 0)
 
 
 def _aspects_game(planted: np.ndarray, _: Budget) -> Run:
@@ -72,27 +90,34 @@ def aspect_names(bundle: Published, say: Wording) -> dict[str, str]:
     return {name: name for name in stored}
 
 
-def _leaning_aspects(cells: pd.DataFrame, label: str) -> list[str]:
-    """The aspects in which the label has a clearly larger part than in the others, most first."""
-    own = cells["label"] == label
-    numbers = cells[["count", "low", "high"]]
-    leaning = {}
-    for aspect in beyond_doubt(cells[own])["aspect"]:
-        same = cells["aspect"] == aspect
-        # The log of an odds ratio, whose error is that of the noise and of chance.
-        corners = [
-            summed(numbers[rows & columns]) for rows in (same, ~same) for columns in (own, ~own)
-        ]
-        counts = [max(count, margin, 1) for count, margin in corners]
-        lean = math.log(counts[0] * counts[3] / (counts[1] * counts[2]))
-        variance = sum(
-            (margin / 1.96 / count) ** 2 + 1 / count
-            for count, (_, margin) in zip(counts, corners, strict=True)
-        )
-        rest, rest_margin = corners[3]
-        if rest > 2 * rest_margin and lean > max(3.5 * math.sqrt(variance), math.log(1.25)):
-            leaning[aspect] = lean
-    return sorted(leaning, key=leaning.__getitem__, reverse=True)
+def _rates_game(planted: np.ndarray, _: Budget) -> Run:
+    """The same units, in the divided sums by which labels and groups are compared."""
+    own = np.arange(len(planted) * WORDS_OF_A_UNIT).reshape(len(planted), -1)
+    corpus = planted_corpus(planted, lambda unit: [{"aspects": own[unit].tolist()}] * 3)
+    aspects_of = corpus.lists["aspects"].entries
+    mentions = Mentions.of(corpus, aspects_of, own.size, corpus.labels, 1, "often")
+
+    def run(accountant: Accountant) -> np.ndarray:
+        divided = mentions.divide(np.array([1000]), whole_allowance(accountant))
+        return divided.values.reshape(own.shape)
+
+    return run
+
+
+def _spare_cells_game(planted: np.ndarray, _: Budget) -> Run:
+    """Each unit has a stratum to itself, and is so far over its bound that it fills spare cells."""
+    n_units, ones = len(planted), np.ones(len(planted))
+    own_stratum = sparse.diags_array(planted.astype(float))
+    cells = sparse.hstack([own_stratum] * WORDS_OF_A_UNIT, format="csr")
+    clip = Clip(ones, ones, 0 * ones, "never", np.ones((WORDS_OF_A_UNIT, n_units)))
+    sums = clip.sums(cells)[0]
+
+    def run(accountant: Accountant) -> np.ndarray:
+        noisy = whole_allowance(accountant).gaussian("counts", sums).values
+        counts, spare = np.split(noisy, [WORDS_OF_A_UNIT * n_units])
+        return np.hstack([counts.reshape(-1, n_units).T, spare.reshape(n_units + 1, -1)[:-1]])
+
+    return run
 
 
 class AspectsSettings(Settings):
@@ -110,7 +135,11 @@ class AspectsPart(Part):
     measures = {
         "aspect_error": Measure("error", Text.of("measure.aspect_error"), "error of an aspect")
     }
-    games = {"aspects": Game(_aspects_game, "counts")}
+    games = {
+        "aspects": Game(_aspects_game, "counts"),
+        "rates": Game(_rates_game, "rates"),
+        "spare_cells": Game(_spare_cells_game, "counts", units=500),
+    }
 
     def lack(self, settings: Any, labels: Sequence[str]) -> str | None:
         return None if settings.aspects else "word lists: give --aspects (config: release.aspects)"
@@ -130,19 +159,27 @@ class AspectsPart(Part):
         assert recipe.needs.aspects
         names, n_labels = recipe.needs.aspects.names, len(recipe.labels)
 
-        @corpus.remembering("aspects")
-        def cells_of(block: UnitBlock) -> sparse.csr_array:
-            at, aspect = corpus.lists["aspects"].entries(block.rows)
-            cells = aspect.astype(int) * n_labels + corpus.labels[block.rows][at]
-            return block.uses(at, cells, len(names) * n_labels) > 0
-
-        typical = _TYPICAL_SHARE * found.writers.values
-        counts = private_counts(
-            corpus.blocks, cells_of, typical, allowance, len(names) * n_labels, recipe.by_author
+        mentions = Mentions.of(
+            corpus,
+            corpus.lists["aspects"].entries,
+            len(names),
+            corpus.labels,
+            n_labels,
+            found.repeats,
         )
-        labels, aspects = np.indices((n_labels, len(names))).reshape(2, -1)
-        cells = {"label": np.array(recipe.labels)[labels], "aspect": np.array(names)[aspects]}
-        found.tables["aspects"] = pd.DataFrame(cells | counts[aspects, labels].columns())
+        typical = _TYPICAL_SHARE * found.writers.values
+        if n_labels > 1:
+            counts, divided = mentions.count_and_divide(typical, allowance, _FOR_COMPARING)
+        else:
+            counts = divided = mentions.count(typical, allowance)
+        found.tables["aspects"] = pd.DataFrame(
+            {
+                "label": np.repeat(recipe.labels, len(names)),
+                "aspect": np.tile(names, n_labels),
+                **counts.transposed().interval().within(found.label_sizes[:, None]).columns(),
+                "leaning": _leanings(divided).T.ravel().round(2),
+            }
+        )
 
     def score(self, released: Tables, truth: Truth) -> Iterator[Score]:
         yield from super().score(released, truth)
@@ -151,6 +188,8 @@ class AspectsPart(Part):
 
     def findings(self, bundle: Published, say: Wording) -> Iterator[Finding]:
         cells = bundle.tables["aspects"].replace({"aspect": aspect_names(bundle, say)})
+        if "leaning" not in cells:  # Older bundles hold nothing that compares labels fairly.
+            cells = cells.assign(leaning=0.0)
         for label in bundle.told_labels:
             ranked = largest_first(cells[cells["label"] == label])
             sure, ahead = beyond_doubt(ranked)["aspect"], leaders(ranked)["aspect"]
@@ -160,7 +199,8 @@ class AspectsPart(Part):
                 said = [say("aspects.most", aspects=named(ahead, say))]
             else:
                 said = [say("aspects.some", aspects=named(sure.head(MOST_NAMED), say))]
-            if leaning := _leaning_aspects(cells, label)[:MOST_NAMED]:
+            leaning = ranked[ranked["leaning"] > 0].nlargest(MOST_NAMED, "leaning")["aspect"]
+            if len(leaning):
                 reviews = bundle.looks[label].reviews
                 said.append(say("aspects.leaning", aspects=named(leaning, say), reviews=reviews))
             yield Finding(say.sentences(said), label, order=30)

@@ -121,7 +121,7 @@ def _count_nb_game(planted: np.ndarray, _: Budget) -> Run:
     count = count_own_words(planted)
 
     def run(accountant: Accountant) -> np.ndarray:
-        weights = naive_bayes(count(accountant), 0).weights.ravel()
+        weights = naive_bayes(count(accountant), 0).weights.ravel()[:-1]  # less the crowd's word
         # Ranks cancel the noise in the totals, which moves every weight alike.
         return weights.argsort().argsort().reshape(len(planted), -1)
 

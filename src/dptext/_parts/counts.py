@@ -7,15 +7,13 @@ from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
-from pandas.util import hash_array
 from pydantic import Field
-from scipy import sparse
 from scipy.special import ndtri
 
 from dptext._input.reviews import Reviews
-from dptext._measure.corpus import Corpus, UnitBlock
-from dptext._measure.distinctive import distinctive_words
-from dptext._measure.findings import Findings, WordCounts, largest
+from dptext._measure.corpus import Corpus
+from dptext._measure.distinctive import distinctive_words, promising_words
+from dptext._measure.findings import Findings
 from dptext._measure.games import (
     LIMIT,
     Game,
@@ -25,6 +23,7 @@ from dptext._measure.games import (
     planted_corpus,
     whole_allowance,
 )
+from dptext._measure.listing import largest
 from dptext._measure.recipe import Needs, Recipe
 from dptext._measure.scoring import (
     Rankings,
@@ -36,6 +35,7 @@ from dptext._measure.scoring import (
     summed,
 )
 from dptext._measure.synthetic.generator import generator_of
+from dptext._measure.words import TYPICAL_SHARE, count_words, units_needed, word_mentions
 from dptext._pages.charts.cloud import Cloud
 from dptext._pages.charts.panels import estimates, label_panels
 from dptext._pages.charts.tables import Ranking, ranked_panels
@@ -49,54 +49,47 @@ from dptext._parts import totals
 from dptext._parts.base import Part
 from dptext._privacy.accountant import Accountant, Allowance
 from dptext._privacy.budget import Budget
-from dptext._privacy.contributions import most_used
-from dptext._privacy.counts import private_counts
-from dptext._privacy.selection import last_threshold, select
 from dptext._settings import Settings
 from dptext._tables import csv_bytes
 from dptext._text.terms.terms import part_of_speech
 
-_TOTALS, _SELECTION, _COUNTS = 0.03, 0.52, 0.45
-_TYPICAL_SHARE = 0.03  # of a label's units, who use a word near the end of its list
+# Shares of the part's allowance, each of what the one before it leaves.
+_FOR_REPEATERS = 0.015
+_FOR_TOTALS, _FOR_TOTALS_AND_WRITERS = 0.03, 0.08
+_FOR_RATES = 0.12
 # Even the commonest words are used by about one unit in this many, with the weight of the rest.
 _UNITS_PER_COMMON_WORD = 12
 _ROOMY_LIMIT = 50
+_CROWD_PER_PLANTED_UNIT = 2
 _MOST_WORDS_NAMED, _MOST_DISTINCTIVE_SHOWN = 5, 10
 
 
-def units_needed(recipe: Recipe, budget: Budget) -> float:
-    """About how many units a word needs to be selected. It is known before any data is read."""
-    rho = budget.rho * recipe.shares["counts"] * _SELECTION
-    return last_threshold(Budget(rho, budget.selection_delta), recipe.limit)
+def _needs_rates(found: Findings, recipe: Recipe) -> bool:
+    """Whether counts of people would bias a comparison of labels."""
+    return found.repeats == "often" and len(recipe.labels) > 1
 
 
-def measure_words(corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings) -> None:
-    for_totals, for_selection, for_counts = allowance.split(_TOTALS, _SELECTION, _COUNTS)
+def measure_words(
+    corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings, compares: bool = False
+) -> None:
+    """Fill in the totals and `found.words`, and if it `compares` labels, the distinctive words."""
+    allowance = totals.find_repeaters(corpus, recipe, allowance, _FOR_REPEATERS, found)
+    totals_share = _FOR_TOTALS_AND_WRITERS if _needs_rates(found, recipe) else _FOR_TOTALS
+    for_totals, for_words = allowance.split(totals_share, 1 - totals_share)
     totals.draw(corpus, recipe, for_totals, found)
-    is_new = corpus.places_among(recipe.known_words) < 0
-    selected, threshold = select(corpus.word_sets, is_new, corpus.limit, for_selection)
-    words = sorted(recipe.known_words.union(corpus.vocabulary[selected]))
+    needs_rates = compares and _needs_rates(found, recipe)
+    if needs_rates:
+        for_words, for_rates = for_words.split(1 - _FOR_RATES, _FOR_RATES)
+    found.words = count_words(corpus, recipe, for_words, found)
 
-    codes, n_labels = corpus.codes_of(words), len(recipe.labels)
-    hashes = hash_array(np.arange(len(words) * n_labels))
-
-    # A known word that nobody used has the code -1, and so the spare cells at the end.
-    cells = (codes[:, None] * n_labels + np.arange(n_labels)).ravel()
-
-    @corpus.remembering("words")
-    def uses_of(block: UnitBlock) -> sparse.csr_array:
-        at, used = corpus.lists["words"].entries(block.rows)
-        own = used * n_labels + corpus.labels[block.rows][at]
-        return block.uses(at, own, (len(corpus.vocabulary) + 1) * n_labels)
-
-    def cells_of(block: UnitBlock) -> sparse.csr_array:
-        return most_used(uses_of(block)[:, cells], corpus.limit, hashes)
-
-    typical = _TYPICAL_SHARE * found.writers.values
-    counts = private_counts(
-        corpus.blocks, cells_of, typical, for_counts, corpus.limit, recipe.by_author
-    )
-    found.words = WordCounts(words, counts, threshold)
+    words, divided = found.words.words, found.words.counts
+    if needs_rates:
+        # Few words are measured, so that they need a small bound and have little noise.
+        words = [words[place] for place in promising_words(found, recipe.top_k)]
+        typical = TYPICAL_SHARE * found.totals.values
+        divided = word_mentions(corpus, recipe, words, found).divide(typical, for_rates)
+    if compares:
+        found.tables["distinctive_words"] = distinctive_words(words, divided, found, recipe)
 
 
 def top_words(found: Findings, recipe: Recipe) -> pd.DataFrame:
@@ -111,7 +104,8 @@ def top_words(found: Findings, recipe: Recipe) -> pd.DataFrame:
         rivals = np.delete(counts.values * weights, code, axis=1).max(axis=1, initial=0)
         rivals[is_known] = np.inf
         cuts = np.minimum(floors[:, code], rivals / weights[code])
-        listed, columns = largest(counts[:, code], cuts, recipe.top_k)
+        listed, shown_counts = largest(counts[:, code], cuts, recipe.top_k)
+        columns = shown_counts.within(found.label_sizes[code]).columns()
         shown = [words[place] for place in listed]
         kinds = list(map(part_of_speech, shown))
         tables.append(
@@ -133,19 +127,31 @@ def _words_found(corpus: Corpus, recipe: Recipe, accountant: Accountant) -> Find
 
 def count_own_words(planted: np.ndarray, reviews: int = 1) -> Callable[[Accountant], Findings]:
     """For games: counts public words, of which each planted unit uses some of its own."""
-    corpus = planted_corpus(planted, lambda unit: [{"words": own_words(unit)}] * reviews)
     known = frozenset(word for unit in range(len(planted)) for word in own_words(unit))
+    # Beside a crowd that writes one word, the planted units have little room left for votes.
+    crowd = np.ones(_CROWD_PER_PLANTED_UNIT * len(planted), bool)
+
+    def reviews_of(unit: int) -> list[dict]:
+        return [{"words": own_words(unit) if unit < len(planted) else ["crowd"]}] * reviews
+
+    corpus = planted_corpus(np.append(planted, crowd), reviews_of)
+    known |= {"crowd"}
     return partial(_words_found, corpus, Recipe(("target", "rest"), {}, known_words=known))
 
 
 def counts_game(planted: np.ndarray, _: Budget, reviews: int = 1) -> Run:
     count = count_own_words(planted, reviews)
-    return lambda accountant: count(accountant).words.counts.values[:, 0].reshape(len(planted), -1)
+
+    def run(accountant: Accountant) -> np.ndarray:
+        own_counts = count(accountant).words.counts.values[:-1, 0]  # The crowd's word comes last.
+        return own_counts.reshape(len(planted), -1)
+
+    return run
 
 
 def _vocabulary_game(planted: np.ndarray, budget: Budget, at_threshold: bool = False) -> Run:
     """The unit's word is new, or else just common enough for one unit to tip it in."""
-    others = round(last_threshold(budget, LIMIT)) if at_threshold else 0
+    others = round(units_needed(budget, LIMIT)) if at_threshold else 0
     users = np.column_stack([planted, np.ones((len(planted), others), bool)]).ravel()
     words = [own_words(unit)[0] for unit in range(len(planted))]
     corpus = planted_corpus(users, lambda user: [{"words": [words[user // (others + 1)]]}])
@@ -192,8 +198,10 @@ def _distinctive_section(bundle: Published, say: Wording) -> Section:
         measure=say("words.distinctive.measure"),
         panels=label_panels(bundle, rows, say, "share"),
     )
-    introduction = say("words.distinctive.introduction")
-    return Section("distinctive_words", title, [ranking], introduction, order=20)
+    said = [say("words.distinctive.introduction")]
+    if bundle.counts_authors_once:
+        said.append(say("words.distinctive.per_review"))
+    return Section("distinctive_words", title, [ranking], say.sentences(said), order=20)
 
 
 def _frequent_section(bundle: Published, say: Wording) -> Section:
@@ -252,7 +260,8 @@ class CountsPart(Part):
 
     def cautions(self, reviews: Reviews, recipe: Recipe, budget: Budget | None) -> Iterator[str]:
         if budget and not recipe.known_words:
-            needed, units = units_needed(recipe, budget), recipe.count_units(reviews.table)
+            for_words = Budget(budget.rho * recipe.shares[self.name], budget.selection_delta)
+            needed, units = units_needed(for_words, recipe.limit), recipe.count_units(reviews.table)
             if units < _UNITS_PER_COMMON_WORD * needed:
                 yield (
                     f"the data is too small to give more than a few words at this ε: a word needs "
@@ -262,9 +271,9 @@ class CountsPart(Part):
                 )
         if recipe.words == "terms" and recipe.limit < _ROOMY_LIMIT:
             yield (
-                f"only {recipe.limit} terms are counted from each {recipe.unit}, so word counts "
-                "and their intervals will run below the true ones. To count more, leave "
-                "privacy.max_words_per_author and privacy.max_terms_per_unit unset."
+                f"only {recipe.limit} terms of each {recipe.unit} help to select words, so fewer "
+                "words may be listed. To let more help, leave privacy.max_words_per_author and "
+                "privacy.max_terms_per_unit unset."
             )
 
     def choices(self, recipe: Recipe) -> dict[str, Any]:
@@ -276,16 +285,17 @@ class CountsPart(Part):
     def measure(
         self, corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings
     ) -> None:
-        measure_words(corpus, recipe, allowance, found)
+        measure_words(corpus, recipe, allowance, found, compares=True)
         found.tables["label_totals"] = totals.table(found, recipe)
         found.tables["top_words"] = top_words(found, recipe)
-        found.tables["distinctive_words"] = distinctive_words(found, recipe)
 
     def label_entries(self, found: Findings, recipe: Recipe) -> dict[str, Any]:
         derived = ["synthetic.csv"] if recipe.settings.synthetic_rows != 0 else []
+        if not _needs_rates(found, recipe):
+            derived.append("distinctive_words.csv")
         listed = set(found.tables["top_words"]["label"])
         return {
-            "derived_from_counts": [*derived, "distinctive_words.csv"],
+            "derived_from_counts": derived,
             "selection_threshold": math.ceil(found.words.threshold),
             "labels_without_words": [label for label in recipe.labels if label not in listed],
         }

@@ -1,13 +1,9 @@
-"""Totals, words, aspects and the mean for each public group or period.
+"""Totals, words, aspects and the mean for each public group or period."""
 
-A unit is divided equally among its reviews, so all of a column's groups cost what one does.
-"""
-
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,7 +13,8 @@ from scipy import sparse
 from dptext._errors import DptextError
 from dptext._input.groupings import OTHER, Grouping, as_typed, parse_groupings
 from dptext._input.reviews import Reviews
-from dptext._measure.corpus import Corpus, Lists, UnitBlock
+from dptext._measure.comparison import Tally
+from dptext._measure.corpus import Corpus
 from dptext._measure.differences import Rates, differences
 from dptext._measure.findings import Findings
 from dptext._measure.games import (
@@ -30,7 +27,8 @@ from dptext._measure.games import (
     planted_ratings,
     whole_allowance,
 )
-from dptext._measure.recipe import Needs, Recipe
+from dptext._measure.people import ItemsOf, Mentions, count_heads
+from dptext._measure.recipe import Needs, Rating, Recipe
 from dptext._measure.scoring import (
     Score,
     Tables,
@@ -47,44 +45,139 @@ from dptext._parts.base import Part
 from dptext._parts.groups_page import BreakdownPage
 from dptext._privacy.accountant import Accountant, Allowance
 from dptext._privacy.budget import Budget
-from dptext._privacy.contributions import row_weights
-from dptext._privacy.counts import private_counts, private_totals
+from dptext._privacy.counts import private_counts
 from dptext._privacy.mean import mean_columns, private_sums
-from dptext._privacy.noisy import Noisy
+from dptext._privacy.noisy import Interval, Noisy, ratio
 from dptext._settings import Flag, Settings
 
 # Groups × (labels, words, aspects and the mean's two sums), over all columns.
 _MOST_CELLS = 100_000
 _MOST_WORDS = 120
 _WEIGHTS = {"label": 1, "word": 4, "aspect": 2, "mean": 1}
+# Where authors write several reviews, the totals are measured three ways, and need more.
+_WEIGHT_OF_REPEATED_TOTALS = 2
 _TYPICAL_SHARES = {"word": 0.05, "aspect": 0.3}
+_FOR_COMPARING = {"word": 0.6, "aspect": 0.5, "mean": 0.75}
 
 
-def _counts(
-    corpus: Corpus,
-    lists: Lists,
-    places: np.ndarray,
-    groups: np.ndarray,
-    shape: tuple[int, int],
-    typical: float,
-    allowance: Allowance,
+class _Subjects(NamedTuple):
+    """The words or the aspects that are counted in each group."""
+
+    names: Sequence[str]
+    items_of: ItemsOf
+
+
+def _subjects(corpus: Corpus, recipe: Recipe, found: Findings) -> dict[str, _Subjects]:
+    subjects = {}
+    if "counts" in recipe.shares:
+        leading = found.words.leading(_MOST_WORDS // len(recipe.labels))
+        words = [found.words.words[place] for place in leading]
+        places = corpus.places_among(words)
+
+        def words_of(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            at, codes = corpus.lists["words"].entries(rows)
+            return at, places[codes]
+
+        subjects["word"] = _Subjects(words, words_of)
+    if recipe.needs.aspects:
+        subjects["aspect"] = _Subjects(recipe.needs.aspects.names, corpus.lists["aspects"].entries)
+    return subjects
+
+
+class _Column:
+    """Measures the groups of one column, into `tables` and the `rates` that are compared."""
+
+    def __init__(
+        self, corpus: Corpus, recipe: Recipe, found: Findings, number: int, for_totals: Allowance
+    ) -> None:
+        self._corpus, self._found, self._number = corpus, found, number
+        self._grouping, self._groups = recipe.needs.groupings[number], corpus.groups[number]
+        self._n_groups = len(self._grouping.names)
+
+        shape = self._n_groups, len(recipe.labels)
+        heads = count_heads(corpus, self._groups, shape, found.repeats, for_totals)
+        by_label, in_all = heads.published()
+        self._sizes = in_all.within(found.everyone)[:, None]
+        self._divided_sizes = heads.divided.summed()[:, None]
+        by_label = by_label.within(self._sizes).within(found.label_sizes)
+
+        people = self._sizes[:, np.zeros(len(recipe.labels), int)].columns("people")
+        self.tables = {"groups": self._table("label", recipe.labels, by_label).assign(**people)}
+        self.rates = [self._rates("label", recipe.labels, heads.divided, by_label)]
+
+    def add_subjects(self, kind: str, subjects: _Subjects, allowance: Allowance) -> None:
+        names, found = subjects.names, self._found
+        mentions = Mentions.of(
+            self._corpus, subjects.items_of, len(names), self._groups, self._n_groups, found.repeats
+        )
+        usual_group = found.totals.values.sum() / len(self._grouping.keys)
+        typical = np.full(self._n_groups, _TYPICAL_SHARES[kind] * usual_group)
+        counts, divided = mentions.count_and_divide(typical, allowance, _FOR_COMPARING[kind])
+        people = counts.transposed().interval().within(self._sizes)
+        share, low, high = (each.ravel().round(4) for each in ratio(people, self._sizes))
+        table = self._table(kind, names, people)
+        self.tables[f"group_{kind}s"] = table.assign(share=share, share_low=low, share_high=high)
+        self.rates.append(self._rates(kind, names, divided.transposed(), people))
+
+    def add_mean(self, rating: Rating, allowance: Allowance) -> None:
+        ratings, found = self._corpus.ratings, self._found
+        assert ratings
+        groups = ratings.groups[self._number]
+        if found.repeats == "often":
+            allowance, for_people = allowance.split(
+                _FOR_COMPARING["mean"], 1 - _FOR_COMPARING["mean"]
+            )
+        sums = private_sums(
+            ratings.values, rating.bounds, groups, self._n_groups, ratings.units, allowance
+        )
+        sizes = people = sums.summed()
+        if found.repeats == "often":
+            people = _count_raters(ratings.units, groups, sizes, for_people)
+        elif found.repeaters:
+            people = sizes.short_by(found.repeaters)
+        self.tables["group_means"] = pd.DataFrame(
+            {
+                "by": self._grouping.column,
+                "group": self._grouping.names,
+                **mean_columns(sums, rating.bounds),
+                **people.interval().columns("people"),
+            }
+        )
+        means = Tally.of(sums[:, :1], sizes[:, None])
+        self.rates.append(
+            Rates(self._grouping, "mean", [rating.column], means, means, rating.bounds)
+        )
+
+    def _table(self, kind: str, names: Sequence[str], counts: Interval) -> pd.DataFrame:
+        group, subject = np.indices(counts.count.shape).reshape(2, -1)
+        return pd.DataFrame(
+            {
+                "by": self._grouping.column,
+                "group": pd.array(self._grouping.names, "str")[group],
+                kind: pd.array(names, "str")[subject],
+                **counts.columns(),
+            }
+        )
+
+    def _rates(self, kind: str, names: Sequence[str], divided: Noisy, people: Interval) -> Rates:
+        compared = Tally.of(divided, self._divided_sizes)
+        if self._found.repeats != "often":
+            return Rates(self._grouping, kind, names, compared, compared)
+        shown = Tally.of(Noisy(people.count, 0), Noisy(self._sizes.count, 0))
+        return Rates(self._grouping, kind, names, compared, shown)
+
+
+def _count_raters(
+    units: np.ndarray, groups: np.ndarray, divided: Noisy, allowance: Allowance
 ) -> Noisy:
-    def cells_of(block: UnitBlock) -> sparse.csr_array:
-        at, codes = lists.entries(block.rows)
-        item = places[codes]
-        cells = np.where(item >= 0, item * shape[0] + groups[block.rows][at], -1)
-        return block.uses(at, cells, shape[0] * shape[1], row_weights(block.owners))
-
-    most = max(shape[1], 1)
-    counts = private_counts(corpus.blocks, cells_of, np.full(shape[0], typical), allowance, most)
-    group, subject = np.indices(shape)
-    return counts[subject, group]
-
-
-def _table(grouping: Grouping, kind: str, names: Sequence[str], counts: Noisy) -> pd.DataFrame:
-    group, subject = np.indices(counts.values.shape).reshape(2, -1)
-    cells = {"group": pd.array(grouping.names, "str")[group], kind: pd.array(names, "str")[subject]}
-    return pd.DataFrame({"by": grouping.column, **cells, **counts.columns()})
+    """The people with a value in each group, given each value's unit and group."""
+    n_groups = len(divided.values)
+    shape = units.max(initial=0) + 1, n_groups
+    rated = sparse.csr_array((np.ones(len(units)), (units, groups)), shape) > 0
+    typical = np.array([divided.values.mean()])
+    return private_counts(
+        [rated], lambda block: block, typical, allowance, n_groups, "often", "people"
+    )[:, 0]
 
 
 def _groups_game(planted: np.ndarray, _: Budget, table: str, column: str = "count") -> Run:
@@ -167,55 +260,27 @@ class GroupsPart(Part):
     def measure(
         self, corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings
     ) -> None:
-        subjects: dict[str, tuple[Sequence[str], Lists, np.ndarray]] = {}
-        if "counts" in recipe.shares:
-            leading = found.words.leading(_MOST_WORDS // len(recipe.labels))
-            words = [found.words.words[place] for place in leading]
-            subjects["word"] = words, corpus.lists["words"], corpus.places_among(words)
-        if recipe.needs.aspects:
-            aspects = recipe.needs.aspects.names
-            subjects["aspect"] = aspects, corpus.lists["aspects"], np.arange(len(aspects))
-        kinds = ["label", *subjects, *["mean"] * bool(recipe.needs.rating)]
+        subjects, rating = _subjects(corpus, recipe, found), recipe.needs.rating
+        weights = {kind: _WEIGHTS[kind] for kind in ("label", *subjects)}
+        if rating:
+            weights["mean"] = _WEIGHTS["mean"]
+        if found.repeats == "often":
+            weights["label"] = _WEIGHT_OF_REPEATED_TOTALS
 
-        tables: dict[str, list[pd.DataFrame]] = defaultdict(list)
-        rates = []
-        for number, share in enumerate(allowance.split(*[1] * len(recipe.needs.groupings))):
-            grouping, groups = recipe.needs.groupings[number], corpus.groups[number]
-            allowances = dict(
-                zip(kinds, share.split(*(_WEIGHTS[kind] for kind in kinds)), strict=True)
-            )
-            shape = len(grouping.names), len(recipe.labels)
-            cells = groups * shape[1] + corpus.labels
-            totals = private_totals(cells, shape[0] * shape[1], corpus.units, allowances["label"])
-            totals = Noisy(totals.values.reshape(shape), totals.scale)
-            tables["groups"].append(_table(grouping, "label", recipe.labels, totals))
-            rates.append(Rates(grouping, "label", recipe.labels, totals, totals))
+        columns = []
+        for number, share in enumerate(allowance.split(*(1 for _ in recipe.needs.groupings))):
+            allowances = dict(zip(weights, share.split(*weights.values()), strict=True))
+            column = _Column(corpus, recipe, found, number, allowances["label"])
+            for kind in subjects:
+                column.add_subjects(kind, subjects[kind], allowances[kind])
+            if rating:
+                column.add_mean(rating, allowances["mean"])
+            columns.append(column)
 
-            for kind, (names, lists, places) in subjects.items():
-                typical = _TYPICAL_SHARES[kind] * found.totals.values.sum() / len(grouping.keys)
-                size = shape[0], len(names)
-                counts = _counts(corpus, lists, places, groups, size, typical, allowances[kind])
-                tables[f"group_{kind}s"].append(_table(grouping, kind, names, counts))
-                rates.append(Rates(grouping, kind, names, counts, totals))
-
-            if recipe.needs.rating and (rated := corpus.ratings):
-                bounds, of = recipe.needs.rating.bounds, rated.groups[number]
-                sums = private_sums(
-                    rated.values, bounds, of, shape[0], rated.units, allowances["mean"]
-                )
-                means = {
-                    "by": grouping.column,
-                    "group": grouping.names,
-                    **mean_columns(sums, bounds),
-                }
-                tables["group_means"].append(pd.DataFrame(means))
-                rates.append(
-                    Rates(grouping, "mean", [recipe.needs.rating.column], sums[:, :1], sums, bounds)
-                )
-        found.tables |= {
-            name: pd.concat(parts, ignore_index=True) for name, parts in tables.items()
-        }
-        found.tables["differences"] = differences(rates)
+        for name in columns[0].tables:
+            pieces = [column.tables[name] for column in columns]
+            found.tables[name] = pd.concat(pieces, ignore_index=True)
+        found.tables["differences"] = differences([each for c in columns for each in c.rates])
 
     def score(self, released: Tables, truth: Truth) -> Iterator[Score]:
         yield from super().score(released, truth)

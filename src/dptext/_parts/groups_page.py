@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from dptext._input.groupings import OTHER
@@ -23,7 +24,7 @@ from dptext._pages.charts.tables import Bars, HeatMap
 from dptext._pages.charts.trend import Trend
 from dptext._pages.findings import Finding, about_share, bold, named
 from dptext._pages.labels import NAVY
-from dptext._pages.published import Published, beyond_doubt, largest_first, summed
+from dptext._pages.published import Published, beyond_doubt, largest_first, size_of
 from dptext._pages.sections import Bullets, CountedLists, Details, Piece, Remark, Section
 from dptext._pages.wording import Wording
 from dptext._parts.aspects import aspect_names
@@ -31,6 +32,7 @@ from dptext._parts.aspects import aspect_names
 _MOST_TOLD, _MOST_LISTED = 4, 50  # differences among the findings, and in the section
 _MOST_CHANGES, _MOST_GROUP_WORDS = 3, 6
 _WIDEST_SHARE = 0.35  # of an interval in a heat map, whose shades are otherwise mostly noise
+_MOST_DISTORTION = 0.2  # in the lower side's share, as a part of the higher side's
 _HEAT = "#3b3fb0"
 
 
@@ -110,18 +112,41 @@ class BreakdownPage:
             subject = bold(say(self.bundle.looks[row.subject].reviews))
         else:
             subject = named([self._subject_name(row.kind, row.subject)], say)
-        if row.kind == "mean":
-            value, rest = (say("findings.about", value=f"{x:,.2f}") for x in (row.value, row.rest))
+        of_people = self._tells_people(row)
+        # Older bundles have no `rate`, but their `value` is one.
+        numbers = getattr(row, "rate", row.value), getattr(row, "rest_rate", row.rest)
+        if of_people:
+            numbers = row.value, row.rest
+            subject = say(f"groups.of_people.{row.kind}", subject=subject)
         else:
-            value, rest = about_share(row.value, say), about_share(row.rest, say)
+            subject = say(f"groups.subject.{row.kind}", subject=subject)
+        if row.kind == "mean":
+            value, rest = (say("findings.about", value=f"{number:,.2f}") for number in numbers)
+        else:
+            value, rest = (about_share(number, say) for number in numbers)
         return say(
             f"groups.difference.{row.direction}",
             place=place,
-            subject=say(f"groups.subject.{row.kind}", subject=subject),
+            subject=subject,
             value=value,
             rest=rest,
             others=others,
         )
+
+    def _tells_people(self, row: Any) -> bool:
+        """Whether the shares of people tell the difference that was found among reviews.
+
+        Where one side writes more, they can overstate it, hide it or even turn it round.
+        """
+        if row.kind == "mean" or not self.bundle.counts_authors_once:
+            return False
+        people, reviews = (row.value, row.rest), (row.rate, row.rest_rate)
+        if row.direction == "lower":
+            people, reviews = people[::-1], reviews[::-1]
+        lower_among_people = people[1] / max(people[0], 1e-9)
+        lower_among_reviews = reviews[1] / max(reviews[0], 1e-9)
+        is_alike = abs(lower_among_people - lower_among_reviews) < _MOST_DISTORTION
+        return is_alike and people[0] > people[1]
 
     def _subject_name(self, kind: str, subject: str) -> str:
         return self.aspects[subject] if kind == "aspect" else subject
@@ -138,7 +163,7 @@ class BreakdownPage:
             notes=notes,
             heading=breakdown.column,
             measure=measure,
-            panels=self._totals(self.keys),
+            panels=self._totals(self.keys) + self._sizes(),
         )
         pieces: list[Piece] = [bars]
         if breakdown.period:
@@ -155,7 +180,9 @@ class BreakdownPage:
             summary = breakdown.heading(say("groups.topic.words"), say)
             pieces.append(Details(summary, [self._frequent_words()]))
         said = [say("groups.introduction", measure=measure)]
-        if self.bundle.unit == "author":
+        if self.bundle.counts_authors_once:
+            said.append(say("groups.once"))
+        elif self.bundle.unit == "author":
             said.append(say("groups.divided"))
         if len(self.differences):
             said.append(say("groups.marked", marks=say("groups.marks")))
@@ -191,6 +218,21 @@ class BreakdownPage:
             panels.append(self._means(keys))
         return panels
 
+    def _sizes(self) -> list[Panel]:
+        """Panels of what each group's shares and mean are of, where its labels do not show that."""
+        titles = {"group_means": self.say("mean.people")}
+        if self.bundle.counts_authors_once and len(self.bundle.looks) > 1:
+            titles = {"groups": self.say("groups.everyone"), **titles}
+        panels = []
+        for table, title in titles.items():
+            rows = self._rows(table)
+            if "people" in rows:
+                sizes = rows.assign(
+                    count=rows["people"], low=rows["people_low"], high=rows["people_high"]
+                )
+                panels.append(Panel(title, NAVY, self._by_group(sizes, "size", "", self.keys)))
+        return on_one_axis(panels)
+
     def _means(self, keys: Sequence[str]) -> Panel:
         column = self.bundle.public["mean_column"]
         least, most = self.bundle.privacy["contribution_bounds"]["value_bounds"]
@@ -218,20 +260,32 @@ class BreakdownPage:
     def _heat_map(self) -> list[Piece]:
         """The share of each group that mentions each aspect, if the group is large enough."""
         say, cells = self.say, self._rows("group_aspects")
-        sizes = {key: summed(rows) for key, rows in self._rows("groups").groupby("group")}
-        narrowest = (cells["high"] - cells["low"]).min()
-
-        def share(row: Estimate, key: str) -> Estimate:
-            size, margin = sizes[key]
-            if size <= 2 * margin or narrowest > _WIDEST_SHARE * size:
-                return row.withheld()
-            low, high = row.low / (size + margin), row.high / (size - margin)
-            return row._replace(value=min(row.value / size, 1), low=min(low, 1), high=min(high, 1))
+        sizes = {key: size_of(rows) for key, rows in self._rows("groups").groupby("group")}
+        usual_width = 2 * (cells["count"] - cells["low"]).median()
+        is_large = {
+            key: size > 2 * margin and usual_width <= _WIDEST_SHARE * size
+            for key, (size, margin) in sizes.items()
+        }
+        if "share" in cells:
+            cells = cells.assign(
+                count=cells["share"], low=cells["share_low"], high=cells["share_high"]
+            )
+        else:  # an older bundle
+            size, margin = np.reshape([sizes[key] for key in cells["group"]], (-1, 2)).T
+            cells = cells.assign(
+                count=cells["count"] / np.maximum(size, 1),
+                low=cells["low"] / np.maximum(size + margin, 1),
+                high=cells["high"] / np.maximum(size - margin, 1),
+            )
 
         shares = {}
         for aspect, rows in cells.groupby("aspect", sort=False):
-            counts = self._by_group(rows, "aspect", aspect, self.keys)
-            shares[self.aspects[aspect]] = list(map(share, counts, self.keys))
+            by_group = zip(
+                self.keys, self._by_group(rows, "aspect", aspect, self.keys), strict=True
+            )
+            shares[self.aspects[aspect]] = [
+                row if is_large[key] else row.withheld() for key, row in by_group
+            ]
         darkest = max([0.05, *(row.value for own in shares.values() for row in own if row.low > 0)])
         title, measure = (
             self.breakdown.heading(say("groups.topic.aspects"), say),

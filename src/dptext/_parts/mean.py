@@ -20,7 +20,7 @@ from dptext._measure.games import (
 )
 from dptext._measure.recipe import Needs, Rating, Recipe
 from dptext._measure.scoring import RELATIVE_ERROR, Score, Tables, Truth
-from dptext._pages.findings import KeyFigure
+from dptext._pages.findings import KeyFigure, rounded_count
 from dptext._pages.forecasts import Measure
 from dptext._pages.published import Published
 from dptext._pages.sections import Section
@@ -81,8 +81,9 @@ class MeanPart(Part):
         sums = private_sums(
             ratings.values, bounds, np.zeros_like(ratings.units), 1, ratings.units, allowance
         )
+        people = sums.summed().interval().columns("people")
         found.tables["mean"] = pd.DataFrame(
-            {"column": recipe.needs.rating.column, **mean_columns(sums, bounds)}
+            {"column": recipe.needs.rating.column, **mean_columns(sums, bounds), **people}
         )
 
     def score(self, released: Tables, truth: Truth) -> Iterator[Score]:
@@ -95,7 +96,12 @@ class MeanPart(Part):
     def findings(self, bundle: Published, say: Wording) -> Iterator[KeyFigure]:
         for row in bundle.tables["mean"].dropna(subset="mean").to_dict("records"):
             title = say("mean.title", column=row["column"])
-            yield KeyFigure(title, row["mean"], row["low"], row["high"])
+            note = ""
+            if row.get("people_low", 0) > 0:  # Older bundles do not say.
+                margin = row["people"] - row["people_low"]
+                size = rounded_count(row["people"], margin, bundle.unit, say)
+                note = say("mean.over", size=size)
+            yield KeyFigure(title, row["mean"], row["low"], row["high"], note)
 
     def sections(self, bundle: Published, say: Wording) -> Iterator[Section]:
         yield from ()  # Its one number stands with the totals.

@@ -6,16 +6,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from dptext._measure.corpus import Corpus, UnitBlock
-from dptext._measure.findings import Findings, clearance, largest
+from dptext._measure.corpus import Corpus
+from dptext._measure.findings import Findings
 from dptext._measure.games import (
     Game,
     Run,
+    given_words,
     planted_corpus,
     whole_allowance,
 )
+from dptext._measure.listing import clear_of_noise
+from dptext._measure.people import Mentions
 from dptext._measure.recipe import Recipe
 from dptext._measure.scoring import Score, Tables, Truth, share_found, summed
 from dptext._pages.charts.network import WordLink, WordNetwork
@@ -27,7 +29,6 @@ from dptext._parts.base import Part
 from dptext._parts.counts import Leanings
 from dptext._privacy.accountant import Accountant, Allowance
 from dptext._privacy.budget import Budget
-from dptext._privacy.counts import private_counts
 from dptext._privacy.noisy import Noisy
 
 _WORDS_OVERALL, _WORDS_OF_LABELS = 45, 30
@@ -36,25 +37,26 @@ _TYPICAL_SHARE = 0.005
 _TOP_PAIRS = 30  # that a plan looks for
 
 
-def count_pairs(corpus: Corpus, words: list[str], units: float, allowance: Allowance) -> Noisy:
+def count_pairs(corpus: Corpus, words: list[str], allowance: Allowance, found: Findings) -> Noisy:
     """A count for each pair of the words, in the order of the upper triangle."""
     first, second = np.triu_indices(len(words), 1)
     cell_of = np.full((len(words), len(words)), -1, np.int32)
     cell_of[first, second] = cell_of[second, first] = np.arange(len(first))
     places = corpus.places_among(words)
 
-    def cells_of(block: UnitBlock) -> sparse.csr_array:
-        at, codes = corpus.lists["words"].entries(block.rows)
+    def pairs_of(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        at, codes = corpus.lists["words"].entries(rows)
         word = places[codes]
         at, word = at[word >= 0], word[word >= 0]
         # Each word is paired with those after it in its review.
         later = np.searchsorted(at, at, side="right") - np.arange(len(at)) - 1
         left = np.repeat(np.arange(len(at)), later)
         right = left + 1 + np.arange(len(left)) - (np.cumsum(later) - later)[left]
-        return block.uses(at[left], cell_of[word[left], word[right]], len(first)) > 0
+        return at[left], cell_of[word[left], word[right]]
 
-    typical = np.array([_TYPICAL_SHARE * units])
-    return private_counts(corpus.blocks, cells_of, typical, allowance)[:, 0]
+    one_stratum = np.zeros(len(corpus.labels), int)
+    mentions = Mentions.of(corpus, pairs_of, len(first), one_stratum, 1, found.repeats)
+    return mentions.count(_TYPICAL_SHARE * found.everyone.count, allowance)[:, 0]
 
 
 def _leanings(pairs: pd.DataFrame, found: Findings) -> pd.Series:
@@ -83,7 +85,7 @@ def _pairs_game(planted: np.ndarray, _: Budget) -> Run:
     corpus = planted_corpus(planted, reviews)
 
     def run(accountant: Accountant) -> np.ndarray:
-        counts = count_pairs(corpus, words, 1000, whole_allowance(accountant))
+        counts = count_pairs(corpus, words, whole_allowance(accountant), given_words(words))
         return counts.values[: per_unit * len(planted)].reshape(-1, per_unit)
 
     return run
@@ -107,11 +109,12 @@ class PairsPart(Part):
     ) -> None:
         leading = found.words.leading(_WORDS_OF_LABELS // len(recipe.labels), _WORDS_OVERALL)
         words = [found.words.words[place] for place in leading]
-        counts = count_pairs(corpus, words, found.totals.values.sum(), allowance)
+        counts = count_pairs(corpus, words, allowance, found)
         first, second = np.triu_indices(len(words), 1)
         sizes = np.maximum(found.words.counts.values[leading].sum(axis=1), 1)
-        cuts = clearance(counts, sizes[first] * sizes[second])
-        listed, columns = largest(counts, cuts, _PAIRS_PER_TOP_WORD * recipe.top_k)
+        most = _PAIRS_PER_TOP_WORD * recipe.top_k
+        listed, shown = clear_of_noise(counts, sizes[first] * sizes[second], most)
+        columns = shown.within(found.everyone).columns()
         first, second, together = first[listed], second[listed], counts.values[listed]
         either = np.maximum(sizes[first] + sizes[second] - together, together)
         spelt = pd.array(words, "str")

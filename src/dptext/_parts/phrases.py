@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from dptext._measure.corpus import Corpus, UnitBlock
-from dptext._measure.findings import Findings, WordCounts, clearance, largest
+from dptext._measure.corpus import Corpus
+from dptext._measure.findings import Findings, WordCounts
 from dptext._measure.games import (
     Game,
     Run,
@@ -17,6 +16,8 @@ from dptext._measure.games import (
     planted_corpus,
     whole_allowance,
 )
+from dptext._measure.listing import clear_of_noise
+from dptext._measure.people import Mentions
 from dptext._measure.recipe import Needs, Recipe
 from dptext._measure.scoring import (
     Rankings,
@@ -37,7 +38,6 @@ from dptext._parts.base import Part
 from dptext._parts.counts import Leanings
 from dptext._privacy.accountant import Accountant, Allowance
 from dptext._privacy.budget import Budget
-from dptext._privacy.counts import private_counts
 from dptext._privacy.noisy import Noisy
 from dptext._text.terms.phrases import can_be_opinion, can_be_target
 
@@ -59,7 +59,7 @@ def _side(words: WordCounts, fits: Callable[[str], bool]) -> tuple[list[str], np
 
 
 def count_candidates(
-    corpus: Corpus, allowance: Allowance, found: Findings, by_author: bool
+    corpus: Corpus, allowance: Allowance, found: Findings
 ) -> tuple[Noisy, np.ndarray, np.ndarray, np.ndarray]:
     """Counts, targets, opinions and how plausible they are, each as candidates × labels."""
     targets, target_sizes = _side(found.words, can_be_target)
@@ -67,25 +67,22 @@ def count_candidates(
     labels = np.arange(len(found.writers.values))
     plausibility = (target_sizes[:, None] * opinion_sizes).reshape(-1, len(labels))
     candidates = np.argsort(-plausibility, axis=0, kind="stable")[:_MOST_CANDIDATES]
-    cell_of = np.full(plausibility.shape, -1, np.int32)
-    cell_of[candidates, labels] = np.arange(candidates.size).reshape(candidates.shape)
+    item_of = np.full(plausibility.shape, -1, np.int32)
+    item_of[candidates, labels] = np.arange(len(candidates))[:, None]
     target_places, opinion_places = corpus.places_among(targets), corpus.places_among(opinions)
 
-    def cells_of(block: UnitBlock) -> sparse.csr_array:
-        at, target = corpus.lists["phrase_targets"].entries(block.rows)
-        _, opinion = corpus.lists["phrase_opinions"].entries(block.rows)
+    def phrases_of(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        at, target = corpus.lists["phrase_targets"].entries(rows)
+        _, opinion = corpus.lists["phrase_opinions"].entries(rows)
         target, opinion = target_places[target], opinion_places[opinion]
         known = (target >= 0) & (opinion >= 0)
         phrase, at = (target * len(opinions) + opinion)[known], at[known]
-        return block.uses(at, cell_of[phrase, corpus.labels[block.rows][at]], candidates.size) > 0
+        return at, item_of[phrase, corpus.labels[rows][at]]
 
-    counts = private_counts(
-        corpus.blocks,
-        cells_of,
-        _TYPICAL_SHARE * found.writers.values,
-        allowance,
-        spanning=by_author,
+    mentions = Mentions.of(
+        corpus, phrases_of, len(candidates), corpus.labels, len(labels), found.repeats
     )
+    counts = mentions.count(_TYPICAL_SHARE * found.writers.values, allowance)
     target, opinion = np.divmod(candidates, max(len(opinions), 1))
     spelt = np.array(targets, object)[target], np.array(opinions, object)[opinion]
     return counts, *spelt, plausibility[candidates, labels]
@@ -130,7 +127,7 @@ def _phrases_game(planted: np.ndarray, _: Budget) -> Run:
 
     def run(accountant: Accountant) -> np.ndarray:
         found = given_words([*names, *opinions])
-        counts, *_ = count_candidates(corpus, whole_allowance(accountant), found, by_author=True)
+        counts, *_ = count_candidates(corpus, whole_allowance(accountant), found)
         return counts.values.reshape(len(planted), len(opinions))
 
     return run
@@ -184,13 +181,11 @@ class PhrasesPart(Part):
     def measure(
         self, corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings
     ) -> None:
-        counts, targets, opinions, plausibility = count_candidates(
-            corpus, allowance, found, recipe.by_author
-        )
+        counts, targets, opinions, plausibility = count_candidates(corpus, allowance, found)
         tables = []
         for code, label in enumerate(recipe.labels):
-            cuts = clearance(counts[:, code], plausibility[:, code])
-            listed, columns = largest(counts[:, code], cuts, recipe.top_k)
+            listed, shown = clear_of_noise(counts[:, code], plausibility[:, code], recipe.top_k)
+            columns = shown.within(found.label_sizes[code]).columns()
             sides = {"target": targets[listed, code], "opinion": opinions[listed, code]}
             tables.append(pd.DataFrame({"label": label, **sides, **columns}))
         text = dict.fromkeys(["label", "target", "opinion"], "str")

@@ -9,53 +9,81 @@ import numpy as np
 from scipy import sparse
 
 from dptext._privacy.accountant import Allowance, thresholds
-from dptext._privacy.budget import Budget
 from dptext._privacy.contributions import round_toward_zero
 
-_ROUNDS = (1, 2, 3, 4, 5, 6)  # weights of ρ
-_CHANCES = (1, 1, 1, 1, 1, 12)  # weights of δ
+_LAST_CHANCE = 12  # the last round's weight in δ, where each of the others has 1
 # A word is given up when this many scales would not lift it to this share of the last threshold.
 _HOPE, _WITHIN_REACH = 2.0, 0.8
 
 
-def _pooled_scales(scale: float) -> list[float]:
-    """Of the mean of the rounds so far, given the scale of all of them together."""
-    return list(scale * np.sqrt(sum(_ROUNDS) / np.cumsum(_ROUNDS)))
+def _pooled_scales(scales: Sequence[float]) -> list[float]:
+    """After each round, the scale of the weighted mean of the rounds so far."""
+    return list(np.cumsum(np.power(scales, -2.0)) ** -0.5)
 
 
-def last_threshold(budget: Budget, limit: int) -> float:
-    """About how many units a word needs, if they have few others."""
-    scales = _pooled_scales((2 * budget.rho) ** -0.5)
-    return thresholds(scales, _CHANCES, limit, budget.selection_delta)[-1]
+def _chances(rounds: int) -> list[int]:
+    return [1] * (rounds - 1) + [_LAST_CHANCE]
 
 
-def select(
-    word_sets: Sequence[sparse.csr_array], eligible: np.ndarray, limit: int, allowance: Allowance
-) -> tuple[np.ndarray, float]:
-    """Whether each word is selected, and the last threshold.
+def last_threshold(scales: Sequence[float], limit: int, delta: float) -> float:
+    """About how many units a word needs, if they have few others. `scales` are the rounds'."""
+    return thresholds(_pooled_scales(scales), _chances(len(scales)), limit, delta)[-1]
 
-    `word_sets` are blocks of units × words, with at most `limit` words in a row.
+
+class Selection:
+    """The state of every word: open, selected or given up. Only `selected` may be released.
+
+    For each of the `rounds` in turn, the caller draws noise on `votes()` and passes the result to
+    `close`. `word_sets` are blocks of units × words, with at most `limit` words in a row.
     """
-    # A word that no unit holds, or that the limit cut, must have no chance at all.
-    is_open = np.zeros(len(eligible), bool)
-    for block in word_sets:
-        is_open[block.indices] = True
-    is_open &= eligible
-    if not allowance.scale:
-        return is_open, 0.0
 
-    scales = _pooled_scales(allowance.scale)
-    levels = allowance.thresholds(scales, _CHANCES, limit)
-    shares = round_toward_zero(np.maximum(np.arange(limit + 1), 1) ** -0.5)
-    blocks = [(block, block.T) for block in word_sets]
-    selected, evidence = np.zeros_like(is_open), np.zeros(len(is_open))
-    for number, share in enumerate(allowance.split(*_ROUNDS)):
-        weights = np.zeros(len(is_open))
-        for block, by_word in blocks if is_open.any() else ():
-            # A unit spreads a vector of length 1 over those of its words that are still open.
-            weights += by_word @ shares[block @ is_open.astype(np.int32)]
-        evidence[is_open] += _ROUNDS[number] * share.gaussian("selection", weights[is_open]).values
-        mean = evidence / sum(_ROUNDS[: number + 1])
-        selected |= is_open & (mean > levels[number])
-        is_open &= ~selected & (mean + _HOPE * scales[number] > _WITHIN_REACH * levels[-1])
-    return selected, levels[-1]
+    def __init__(
+        self,
+        word_sets: Sequence[sparse.csr_array],
+        eligible: np.ndarray,
+        limit: int,
+        rounds: Sequence[Allowance],
+    ) -> None:
+        self._word_sets = word_sets
+        self._is_open = held_words(word_sets) & eligible
+        self.selected = np.zeros_like(self._is_open)
+        self._scales = [each.scale for each in rounds]
+        self._pooled_scales = _pooled_scales(self._scales)
+        self._levels = rounds[0].thresholds(self._pooled_scales, _chances(len(rounds)), limit)
+        self._evidence = np.zeros(len(eligible))
+        self._round = 0
+
+    @property
+    def threshold(self) -> float:
+        return self._levels[-1]
+
+    def votes(self, room: Sequence[np.ndarray] | None = None) -> np.ndarray:
+        """A sum for each open word, to which each unit adds a vector of length 1.
+
+        If the same draw holds other sums, `room` gives, for each block, the squared length that
+        each unit has left.
+        """
+        sums = np.zeros(len(self._is_open))
+        for number, block in enumerate(self._word_sets):
+            n_open = np.maximum(block @ self._is_open.astype(np.int32), 1)
+            left = 1 if room is None else room[number]
+            sums += block.T @ round_toward_zero(np.sqrt(left / n_open))
+        return sums[self._is_open]
+
+    def close(self, noisy_votes: np.ndarray) -> None:
+        """Select the words whose evidence has passed the threshold, and give up hopeless ones."""
+        scale, pooled_scale = self._scales[self._round], self._pooled_scales[self._round]
+        self._evidence[self._is_open] += noisy_votes / scale**2
+        mean = self._evidence * pooled_scale**2
+        self.selected |= self._is_open & (mean > self._levels[self._round])
+        has_hope = mean + _HOPE * pooled_scale > _WITHIN_REACH * self.threshold
+        self._is_open &= ~self.selected & has_hope
+        self._round += 1
+
+
+def held_words(word_sets: Sequence[sparse.csr_array]) -> np.ndarray:
+    """Whether any unit keeps each word. The others must have no chance of being selected."""
+    is_held = np.zeros(word_sets[0].shape[1], bool)
+    for block in word_sets:
+        is_held[block.indices] = True
+    return is_held

@@ -21,7 +21,7 @@ class Rows:
     table: pa.Table
     label_names: tuple[str, ...]
     unit: str  # "author" or "review"
-    limit: int  # the most (word, label) pairs that a unit may add to the counts
+    limit: int  # the most words that a unit may give to their selection
 
     def __len__(self) -> int:
         return self.table.num_rows

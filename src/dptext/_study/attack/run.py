@@ -39,8 +39,11 @@ def _scores(
         # The attacked draws get the whole of the claim, so that the part's others hide nothing.
         rehearsal = Accountant(claim, ScaledNoise(0, 0))
         runs[0](rehearsal)
+        # A draw that holds two statistics has both names, as in `selection+counts`.
         share = sum(
-            charge.rho for charge in rehearsal.charges if charge.statistic == game.statistic
+            charge.rho
+            for charge in rehearsal.charges
+            if game.statistic in charge.statistic.split("+")
         )
         budget = Budget(claim.rho**2 / share, claim.selection_delta)
         first, second = (run(Accountant(budget, ScaledNoise(0, 0))) * 1.0 for run in runs)
