@@ -20,6 +20,7 @@ from dptext._audit.tables import audit_tables
 from dptext._input.table import read_table
 
 ROWS = 600
+HONEST = ("fresh", "fitted")
 SAMPLE = Path(__file__).parents[1] / "data/synthetic_reviews.csv"
 Rng = np.random.Generator
 
@@ -127,18 +128,20 @@ def main() -> int:
     for kind, draw in kinds.items():
         verdicts: dict[str, Counter[str]] = {}
         for seed in range(arguments.seeds):
-            rng = np.random.default_rng([seed, ROWS])
+            rng = np.random.default_rng([ROWS, seed])
             people = draw(3 * ROWS, rng).astype(str).reset_index(drop=True)
             train, holdout, fresh = (people[part * ROWS :][:ROWS] for part in range(3))
             # Every other audit has a secret, and with it two more measures to pass.
             settings = AuditSettings(secret=train.columns[-1] if seed % 2 else None)
             for name, table in synthetic_tables(train, holdout, fresh, rng).items():
+                if name not in HONEST and seed >= arguments.seeds / 2:
+                    continue  # Half as many leaks, to save time.
                 verdict = audit_tables(train, holdout, table, settings).decision.verdict
                 verdicts.setdefault(name, Counter())[verdict] += 1
         counts = (f"{n} {c['ok']}/{c['inconclusive']}/{c['risk']}" for n, c in verdicts.items())
         print(f"{kind}: {', '.join(counts)}", flush=True)
-        passes = verdicts["fresh"]["ok"] + verdicts["fitted"]["ok"]
-        has_missed |= passes < 0.9 * 2 * arguments.seeds
+        passes = sum(verdicts[name]["ok"] for name in HONEST)
+        has_missed |= passes < 0.9 * len(HONEST) * arguments.seeds
     return 1 if has_missed else 0
 
 

@@ -14,7 +14,7 @@ FEWEST_ROWS = 100
 RISK_LEVEL = 0.001
 # Where ties or few rows leave a copy little trace, DCR trades some false alarms for catching it.
 FAINT_LEVEL = 0.01
-# Evidence this strong is no alarm, but is no pass either.
+# Evidence of copies this strong is no alarm, but is no pass either.
 DOUBT_LEVEL = 0.005
 
 
@@ -84,7 +84,7 @@ def judge(finding: Evidence, enough_rows: bool) -> tuple[str, str | None]:
         return "inconclusive", "too_few_rows"
     if finding.withheld or pd.isna(finding.p_value):
         return "inconclusive", None
-    if matters and finding.p_value <= DOUBT_LEVEL:
+    if rule.negligible == 0 and finding.p_value <= DOUBT_LEVEL:
         return "inconclusive", "doubtful"
     if not finding.excess.high < rule.margin:
         return "inconclusive", "too_wide"
