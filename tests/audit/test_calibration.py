@@ -101,6 +101,7 @@ def test_rows_that_many_people_share_pass_and_the_real_table_itself_does_not(bin
     rng = np.random.default_rng(4)
     train, holdout, fresh = (binary(1000, rng, rates=0.5).iloc[:, :3] for _ in range(3))
     assert audited(train, holdout, fresh).decision.verdict == "ok"
+    assert audited(train, holdout, pd.concat([train] * 3)).decision.verdict == "ok"
     for real in (train, holdout, pd.concat([holdout, train])):
         assert "the real data itself" in audited(train, holdout, real).decision.reason.en
 

@@ -22,6 +22,8 @@ _SHORTLIST_GROWTH = 4
 _LUCK = 0.05
 # With a larger standard error than this, a tenth of copied rows may not reach the usual level.
 _FAINT_ERROR = 0.02
+# Where a row is shared by ten people or so, a slight lead only means that counts were kept.
+_CROWD_SHARE, _NEGLIGIBLE_IN_A_CROWD = 0.1, 0.025
 _TINY = 1e-12
 
 
@@ -92,6 +94,7 @@ class Closeness:
         rows = sample_rows(np.arange(len(synthetic)), self._most_rows, rng)
         notes = sampled("synthetic", len(rows), len(synthetic)) + self._notes
         found = self._index.search(synthetic.take(rows))
+        is_crowded = self._shares(self._probes.ties).mean() < _CROWD_SHARE
         for measure in self._measures:
             excess, p_value, error = self._copied_share(measure, found, rng)
             yield Evidence(
@@ -102,6 +105,7 @@ class Closeness:
                 p_value,
                 notes,
                 faint=measure.name == "dcr" and error > _FAINT_ERROR,
+                negligible=_NEGLIGIBLE_IN_A_CROWD if is_crowded else 0,
             )
 
     def _shares(self, ties: sparse.csr_array) -> np.ndarray:

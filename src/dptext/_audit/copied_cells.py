@@ -124,8 +124,9 @@ def _runs_by_row(texts: pd.Series, one_in: int) -> pd.DataFrame:
 
 
 def _passages(real: pd.Series, units: np.ndarray, made: pd.Series) -> Copies:
-    """Synthetic texts that share far more with one real person than other real people's do."""
-    real, made = skeletons(real), skeletons(made).drop_duplicates()
+    """Synthetic texts that share far more with one real person than other real people's do.
+    `made` holds their skeletons."""
+    real = skeletons(real)
     one_in = runs_kept(real)
     runs = _runs_by_row(real, one_in)
     runs = runs.assign(person=units[runs["row"]]).drop_duplicates(["run", "person"])
@@ -164,6 +165,7 @@ def copied_cells(columns: Sequence[Column], units: np.ndarray) -> Iterator[Copie
 
     free = [made_cells(column) for column in columns if column.numbers is None]
     texts = pd.concat(free) if free else pd.Series(dtype="str")
+    prose = skeletons(texts[texts.str.len() >= _RUN_LENGTH].drop_duplicates())
     addresses = found_within(texts, _MAIL)
     for column in columns:
         real, made, found = column.texts[:real_rows], made_cells(column), []
@@ -177,8 +179,9 @@ def copied_cells(columns: Sequence[Column], units: np.ndarray) -> Iterator[Copie
             found.append(_equal_values("id", _bare(real), units, ids, len(made), _rate_of_ids))
         if is_personal and is_text and not is_id:
             found += _whole_texts(real, units, made)
-        if is_text and not real.str.fullmatch("[!-~]*").all():
-            found.append(_passages(real, units, texts))
+        is_long = real.str.len() > _RUN_LENGTH + _FEWEST_RUNS
+        if is_text and not real[is_long].str.fullmatch("[!-~]*").all():
+            found.append(_passages(real, units, prose))
         if not column.compared and (is_id or not is_text):
             yield _ids_with_their_rows(column, rest, units)
         yield from (copies._replace(column=column.name) for copies in found)

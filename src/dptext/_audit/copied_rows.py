@@ -19,7 +19,7 @@ from dptext._audit.rows import blocks
 # Information is minus the natural log of a chance. A row with this much more than all the pairs
 # of rows make likely would not match by luck, if its cells were independent.
 _BEYOND_LUCK = 4
-_CELLS_COMPARED = 400_000_000
+_CELLS_COMPARED = 200_000_000
 _FEWEST_LOOKED_UP = 200
 _ROWS_FOR_ECHOES = 3_000
 
@@ -95,7 +95,8 @@ class _Linkage:
         for column in columns:
             shares = _shares(column, len(units))[order].astype(np.float32)
             if column.numbers is None:
-                self._categories.append((column.codes, column.codes[order], -np.log(shares)))
+                codes = column.codes.astype(np.int32)
+                self._categories.append((codes, codes[order], -np.log(shares)))
                 continue
             real, made = np.split(column.numbers, [len(units)])
             ranks = np.append(_ranks(real, real), _ranks(made, made if own_scale else real))
@@ -106,7 +107,9 @@ class _Linkage:
         next person and over luck. The rows' own people, `owners`, are passed over."""
         parts = []
         for block in blocks(len(rows), self._real_rows):
-            by_person = np.maximum.reduceat(self._agreement(rows[block]), self._starts, axis=1)
+            by_person = self._agreement(rows[block])
+            if len(self._people) < self._real_rows:
+                by_person = np.maximum.reduceat(by_person, self._starts, axis=1)
             each = np.arange(len(by_person))
             if owners is not None:
                 by_person[each, np.searchsorted(self._people, owners[block])] = 0
@@ -119,10 +122,16 @@ class _Linkage:
 
     def _agreement(self, rows: np.ndarray) -> np.ndarray:
         total = np.zeros((len(rows), self._real_rows), np.float32)
+        everyone = np.ones(self._real_rows, np.float32)
         for codes, real_codes, information in self._categories:
-            np.add(total, information, out=total, where=codes[rows, None] == real_codes)
+            # Several times quicker than a masked addition.
+            total += information * (codes[rows, None] == real_codes).astype(np.float32)
         for ranks, real_ranks, shares in self._numbers:
-            total -= np.log(np.fmin(np.abs(ranks[rows, None] - real_ranks) + shares, 1))
+            as_close = ranks[rows, None] - real_ranks
+            np.abs(as_close, out=as_close)
+            as_close += shares
+            np.fmin(as_close, everyone, out=as_close)
+            total -= np.log(as_close, out=as_close)
         return total
 
 

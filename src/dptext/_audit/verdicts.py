@@ -66,6 +66,7 @@ class Evidence(NamedTuple):
     p_value: float = nan
     notes: tuple[Text, ...] = ()
     faint: bool = False  # judged at FAINT_LEVEL
+    negligible: float = 0  # raises the rule's
     withheld: bool = False  # a caution says why this cannot be a pass
 
 
@@ -77,14 +78,15 @@ def sampled(rows: str, used: int, total: int) -> tuple[Text, ...]:
 def judge(finding: Evidence, enough_rows: bool) -> tuple[str, str | None]:
     """The verdict, and the key of a note on why if that is not plain."""
     rule = RULES[finding.measure]
-    matters = rule.negligible == 0 or finding.excess.high >= rule.negligible
+    negligible = max(rule.negligible, finding.negligible)
+    matters = negligible == 0 or finding.excess.high >= negligible
     if matters and finding.p_value <= (FAINT_LEVEL if finding.faint else RISK_LEVEL):
         return "risk", None
     if not enough_rows:
         return "inconclusive", "too_few_rows"
     if finding.withheld or pd.isna(finding.p_value):
         return "inconclusive", None
-    if rule.negligible == 0 and finding.p_value <= DOUBT_LEVEL:
+    if negligible == 0 and finding.p_value <= DOUBT_LEVEL:
         return "inconclusive", "doubtful"
     if not finding.excess.high < rule.margin:
         return "inconclusive", "too_wide"
