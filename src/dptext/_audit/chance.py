@@ -2,7 +2,7 @@
 they share with each other, a made-up row may share with them too.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,8 @@ _FEWEST_PAIRS_TO_COUNT = 10
 _NO_PAIR_EXPECTED = 0.05
 SCORES_IN_THE_TAIL = 30
 
+_Rates = TypeVar("_Rates", float, np.ndarray)
+
 
 class Copies(NamedTuple):
     """Synthetic rows that match real people in one way, and the chance of so many matches."""
@@ -30,7 +32,7 @@ class Copies(NamedTuple):
     column: str = ""
 
 
-def with_slack(rate: np.ndarray) -> np.ndarray:
+def with_slack(rate: _Rates) -> _Rates:
     return _SLACK * rate / (1 + (_SLACK - 1) * rate)
 
 
