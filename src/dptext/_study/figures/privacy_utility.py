@@ -60,8 +60,15 @@ def _attack_panel(axes: Axes, audit: pd.DataFrame, say: Wording) -> pd.Series:
     axes.axhline(0.5, color=GREY, linewidth=0.8)
     at_risk = audit.query("source == 'generator' and verdict == 'risk'")["epsilon"].unique()
     if len(at_risk):
-        ring = {"markersize": 12, "markerfacecolor": "none", "color": COLOURS[1]}
-        axes.plot(at_risk, means.loc[at_risk], "o", label=say("study.synthetic.flagged"), **ring)
+        axes.plot(
+            at_risk,
+            means.loc[at_risk],
+            "o",
+            label=say("study.synthetic.flagged"),
+            markersize=12,
+            markerfacecolor="none",
+            color=COLOURS[1],
+        )
     axes.set(title=say("study.synthetic.privacy"), ylabel=say("study.synthetic.attack_auc"))
     axes.legend(loc="upper left", bbox_to_anchor=(0, 0.93))
     return means
