@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 from simulation import Jalan, show
 
-from dptext._measure.embedding import Embedding
-from dptext._parts.classifier import classifier_quality, targets_of
+from dptext._measure.leaning import starting_weights
+from dptext._parts.classifier import classifier_quality, features_of, targets_of
 from dptext._privacy.accountant import sole_allowance
 from dptext._privacy.budget import Budget
 from dptext._privacy.logistic import Schedule, private_logistic
@@ -45,14 +45,17 @@ def main(folder: Path, names: list[str]) -> None:
     for seed in range(REPETITIONS):
         units = np.random.default_rng(seed).permutation(corpus.n_units)
         test, train = map(corpus.of_units, np.split(units, [len(units) // 5]))
-        features, held_out = (Embedding(side.vector_rows, np.float32) for side in (train, test))
+        features, held_out = (features_of(side, np.float32) for side in (train, test))
         for name, schedule in candidates(names).items():
             for wanted, classes in (("auc", "two"), ("macro_f1", "all")):
                 settings = forecast.recipe.settings.model_copy(update={"classes": classes})
                 recipe = replace(forecast.recipe, settings=settings)
                 allowances = [sole_allowance(budget, SeededNoise(seed)) for budget in budgets]
                 targets = targets_of(train.labels, recipe)
-                models = private_logistic(features, targets, train.units, allowances, schedule)
+                start = starting_weights(recipe.labels, 0 if classes == "two" else None)
+                models = private_logistic(
+                    features, targets, train.units, allowances, schedule, start
+                )
                 for epsilon, model in zip(EPSILONS, models, strict=True):
                     scores = held_out.times(model.weights) + model.intercepts
                     found = {

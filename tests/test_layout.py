@@ -10,7 +10,7 @@ LAYERS = (
     "_cli _api _workflow _study _plan _release _ledger _config _audit _parts _pages _measure _text "
     "_privacy _input"
 )
-TEXT_ROOMS = "listing extract features blocks tagging terms article words names tokens"
+TEXT_ROOMS = "listing extract features blocks meaning tagging terms article words names tokens"
 NODES = {
     path.relative_to(PACKAGE): list(ast.walk(ast.parse(path.read_bytes())))
     for path in PACKAGE.rglob("*.py")

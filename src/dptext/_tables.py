@@ -18,6 +18,9 @@ _TEXT_COLUMNS = (
     "group",
     "model",
     "subject",
+    "theme",
+    "english",
+    "example",
 )
 _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 # A cell of a column of numbers, as `csv_text` writes it. It is empty if the number is missing.

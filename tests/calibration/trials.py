@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from truths import TRUTHS, WITHOUT_NUMBERS
-from writers import GROUPS, LABELS, N_ASPECTS, at_random
+from writers import GROUPS, LABELS, N_ASPECTS, THEMES, at_random, with_meanings
 
 from dptext._config.loading import load_config
 from dptext._parts import measure
@@ -12,19 +12,41 @@ from dptext._privacy.accountant import Accountant
 from dptext._privacy.noise import SeededNoise
 from dptext._release.preparation import corpus_of
 from dptext._release.recipes import budget_of, make_recipe
+from dptext._text.meaning.bank import STANCES
 
 # With these, a default release holds every part.
 SETTINGS = {
     "aspects": {f"aspect {number}": ["部屋"] for number in range(N_ASPECTS)},
     "groups": [f"group={','.join(GROUPS)}"],
     "mean": "rating=1..5",
+    "themes": "hotel",
 }
+
+
+def _subject_lists(entries, prefix):
+    """The columns of features for each review's (kind, subject, stance) and perhaps its word."""
+    coded = {
+        "noun": lambda subject, stance, *word: (subject, STANCES.index(stance), *word),
+        "aspect": lambda subject, stance, *word: (
+            int(subject.split()[1]),
+            STANCES.index(stance),
+            *word,
+        ),
+    }
+    lists = {}
+    for kind, code in coded.items():
+        of_kind = [[code(*each[1:]) for each in own if each[0] == kind] for own in entries]
+        for place, name in enumerate(("subjects", "stances", "words")[: 3 if prefix else 2]):
+            lists[f"{prefix}{kind}_{name}"] = [[each[place] for each in own] for own in of_kind]
+    return lists
 
 
 class Releases:
     """Every part but the models, which keep their share unspent."""
 
     def __init__(self, reviews, unit="author"):
+        if "themes" not in reviews:
+            reviews = with_meanings(reviews)
         self.reviews, self._written = reviews, reviews["label"].notna()
         self._config = load_config({"release": SETTINGS})
         self.recipe = make_recipe(self._config, "reviews", unit)
@@ -34,6 +56,10 @@ class Releases:
             "phrase_targets": [[target for target, _ in own] for own in written["phrases"]],
             "phrase_opinions": [[opinion for _, opinion in own] for own in written["phrases"]],
             "aspects": list(written["aspects"]),
+            "stances": [list(map(STANCES.index, own)) for own in written["stances"]],
+            "themes": [list(map(THEMES.index, own)) for own in written["themes"]],
+            **_subject_lists(written["subjects"], ""),
+            **_subject_lists(written["said"], "said_"),
         }
         schema = self.recipe.features.schema
         self._features = pa.table(

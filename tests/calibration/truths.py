@@ -75,6 +75,42 @@ def aspects(reviews):
     return _people(_aspects(reviews), "label", "aspect").to_frame("count")
 
 
+def _themes(reviews):
+    mentions = _mentions(reviews, "themes", "theme")
+    themes = mentions["theme"]
+    return mentions.assign(
+        theme=[each.title for each in themes], stance=[each.stance for each in themes]
+    )
+
+
+def _subjects(reviews, column="subjects"):
+    mentions = _mentions(reviews, column, "entry")
+    names = ["kind", "subject", "stance", "word"][: 4 if column == "said" else 3]
+    return mentions.assign(**{name: mentions["entry"].str[at] for at, name in enumerate(names)})
+
+
+def themes(reviews):
+    return _people(_themes(reviews), "theme").to_frame("count")
+
+
+def unthemed(reviews):
+    themed = set(_themes(reviews).query("stance != 'praise'")["author"])
+    unhappy = set(_mentions(reviews, "stances", "stance").query("stance != 'praise'")["author"])
+    left, people = len(unhappy - themed), len(unhappy | themed)
+    numbers = {"count": left, "people": people, "share": left / people}
+    return pd.DataFrame(numbers, pd.Index(["hotel"], name="bank"))
+
+
+def subjects(reviews):
+    return _people(_subjects(reviews), "kind", "subject", "stance").to_frame("count")
+
+
+def subject_words(reviews):
+    return _people(_subjects(reviews, "said"), "kind", "subject", "stance", "word").to_frame(
+        "count"
+    )
+
+
 def mean(reviews):
     means = reviews.groupby("author")["value"].mean().dropna()
     return pd.DataFrame(
@@ -88,8 +124,8 @@ def groups(reviews):
     return counts.to_frame("count").join(_people(written, "group").rename("people"))
 
 
-def _in_groups(mentions, reviews, subject):
-    counts = _people(mentions, "group", subject)
+def _in_groups(mentions, reviews, *subject):
+    counts = _people(mentions, "group", *subject)
     shares = counts.div(_people(_written(reviews), "group"), level="group")
     return pd.DataFrame({"count": counts, "share": shares})
 
@@ -100,6 +136,14 @@ def group_words(reviews):
 
 def group_aspects(reviews):
     return _in_groups(_aspects(reviews), reviews, "aspect")
+
+
+def group_themes(reviews):
+    return _in_groups(_themes(reviews), reviews, "theme")
+
+
+def group_subjects(reviews):
+    return _in_groups(_subjects(reviews).query("kind == 'noun'"), reviews, "subject", "stance")
 
 
 def group_means(reviews):
@@ -116,6 +160,7 @@ def differences(reviews):
         "label": _written(reviews),
         "word": _mentions(reviews, "terms", "word"),
         "aspect": _aspects(reviews),
+        "theme": _themes(reviews),
     }
     found = {}
     for kind, mentions in subjects.items():
@@ -137,10 +182,16 @@ TRUTHS = {
         phrases,
         pairs,
         aspects,
+        themes,
+        unthemed,
+        subjects,
+        subject_words,
         mean,
         groups,
         group_words,
         group_aspects,
+        group_themes,
+        group_subjects,
         group_means,
         differences,
     )

@@ -13,12 +13,14 @@ import pandas as pd
 from dptext._config.loading import load_config
 from dptext._release.recipes import make_recipe
 from dptext._text.extract import feature_blocks
+from dptext._text.meaning.bank import STANCES, built_in_bank
 
 LABELS, GROUPS = ("positive", "neutral", "negative"), ("A", "B", "C", "D")
 LABEL_SHARES, GROUP_SHARES = (0.7, 0.1, 0.2), (0.4, 0.3, 0.2, 0.1)
 NOUNS = ["ザ" + "".join(kana) for kana in product("ガギグゲゴバビブ", repeat=3)][:150]
 OPINIONS = "広い 狭い 古い 新しい 暗い 明るい 寒い 暑い 高い 安い 遠い 近い".split()  # noqa: SIM905
 N_ASPECTS = 10
+THEMES = built_in_bank("hotel").themes
 # Where there are wordy authors, they alone use these nouns, which are the last two aspects.
 _WORDY_NOUNS = np.array([8, 9, 18, 19, 28, 29])
 
@@ -62,6 +64,28 @@ class Writers:
             {"author": self.authors + np.arange(self.authors // 10), "value": 5.0}
         )
         return at_random(pd.concat([table, silent], ignore_index=True), rng)
+
+
+def with_meanings(table):
+    """The same reviews with `said`, `subjects`, `themes` and `stances`, made from their words.
+
+    `said` lists (kind, subject, stance, word), and `subjects` the same without the word.
+    """
+    written = table[table["label"].notna()]
+    said, themes = [], []
+    for phrases, aspects in zip(written["phrases"], written["aspects"], strict=True):
+        own = [("noun", noun, STANCES[ord(word[0]) % 3], word) for noun, word in phrases]
+        if own:
+            own += [("aspect", f"aspect {number}", *own[0][2:]) for number in aspects]
+        said.append(own)
+        themes.append([THEMES[5 * number] for number in aspects if number != 1])
+    meanings = {
+        "said": said,
+        "subjects": [sorted({each[:3] for each in own}) for own in said],
+        "stances": [sorted({each[2] for each in own}) for own in said],
+        "themes": themes,
+    }
+    return table.join(pd.DataFrame(meanings, written.index))
 
 
 def _zipf(rng, size, draws, exponent=1):

@@ -122,7 +122,9 @@ def test_an_authors_other_reviews_do_not_make_common_words_distinctive(forecast_
 
 @pytest.fixture(scope="module")
 def products(forecast_of):
-    return forecast_of(product_reviews.generate(4000, 0), 3, aspects="product")
+    return forecast_of(
+        product_reviews.generate(4000, 0), 3, aspects="product", parts="phrases,pairs,aspects"
+    )
 
 
 @pytest.mark.slow
@@ -192,10 +194,10 @@ def branches(planted, size=8000):
 @pytest.mark.slow
 def test_a_planted_complaint_is_marked_at_its_branch_and_month(forecast_of):
     tables = forecast_of(branches(1), 3, groups=BY).simulated(3)[0].tables
-    marked = tables["differences"].query("subject == '工事'")[["group", "pattern", "direction"]]
-    assert sorted(marked.values.tolist()) == [
-        ["2026-07", "from", "higher"],
-        ["新宿", "only", "higher"],
+    marked = tables["differences"].query("subject == '工事' and kind == 'subject'")
+    assert sorted(marked[["group", "pattern", "direction", "stance"]].values.tolist()) == [
+        ["2026-07", "from", "higher", "complaint"],
+        ["新宿", "only", "higher", "complaint"],
     ]
     assert "秘密支店" not in str({name: table.to_dict() for name, table in tables.items()})
     others = tables["groups"].query("group == 'other'").groupby("by")["count"].sum()

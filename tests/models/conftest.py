@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from dptext._study.rows import join_keywords, make_rows
-from dptext._text.article.selection import keyword_table
+from dptext._text.features import study_table
 from dptext._text.tagging import tag
 
 LABELS = ("positive", "neutral", "negative")
@@ -11,7 +11,7 @@ LABELS = ("positive", "neutral", "negative")
 @pytest.fixture(scope="session")
 def sample_rows(checkout):
     reviews = pd.read_csv(checkout / "data/synthetic_reviews.csv", dtype=str).head(3000)
-    keywords = keyword_table(tag(reviews["text"].tolist(), "dictionary"), 5)
+    keywords = study_table(tag(reviews["text"].tolist(), "dictionary"), 5)
     table = join_keywords(reviews, keywords, LABELS)
 
     def rows(method="corrected", unit="auto"):

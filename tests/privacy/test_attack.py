@@ -10,7 +10,7 @@ from dptext._study.attack.run import attack
 
 SOUND = [name for name, game in GAMES.items() if game.noise_factor == 1 and "article" not in name]
 # These have few trials, or see their counts through other noise.
-BLUNT = {"mean", "repeaters", "count_nb"}
+BLUNT = {"mean", "repeaters", "count_nb", "theme_vote"}
 
 
 def verdict(name, trials=6000):

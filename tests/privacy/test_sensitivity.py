@@ -1,5 +1,7 @@
 """One unit, however much it wrote, moves no sum that is given to the noise by more than 1."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -19,10 +21,14 @@ from dptext._privacy.logistic import private_logistic
 from dptext._privacy.noise import SeededNoise
 from dptext._privacy.selection import Selection
 from dptext._release.preparation import corpus_of
+from dptext._text.meaning.bank import STANCES, Bank, Theme
+from dptext._text.meaning.themes import CODES_OF_A_BANK
 from dptext._text.terms.aspects import AspectList
+from dptext._text.terms.term_rules import TermRules
 
 NOUNS, OPINIONS = ["部屋", "風呂", "朝食", "駅", "壁"], ["狭い", "広い", "遠い", "薄い"]
 WORDS, LABELS, BRANCHES = NOUNS + OPINIONS, ("positive", "neutral", "negative"), "東西南北"
+BANK = Bank("own", tuple(Theme(stance, "", stance, "", "") for stance in STANCES))
 RECIPE = Recipe(
     LABELS,
     dict.fromkeys(PARTS.keys() - {"totals", "classifier"}, 1),
@@ -31,6 +37,8 @@ RECIPE = Recipe(
     needs=Needs(
         words=True,
         phrases=True,
+        subjects=True,
+        banks=(BANK, BANK),
         aspects=AspectList(("a", "b", "c"), ((), (), ())),
         groupings=(Grouping("branch", None, ("東", "西", "南")),),
         rating=Rating(column="rating", bounds=(1, 5)),
@@ -74,7 +82,23 @@ def review(words, label, branch, rating, aspects):
         for opinion in words
         if opinion in OPINIONS
     ]
+    stances = [OPINIONS.index(opinion) % 3 for _, opinion in said]
+    of_aspects = [(aspect, at) for aspect in sorted(aspects) for at in range(min(len(said), 2))]
     return {
+        "stances": sorted(set(stances)),
+        "themes": [
+            bank * CODES_OF_A_BANK + aspect for bank in (0, 1) for aspect in sorted(aspects)
+        ],
+        "best_bank": [len(words) % 2] if aspects else [],
+        **{f"{prefix}noun_subjects": [noun for noun, _ in said] for prefix in ("", "said_")},
+        **{f"{prefix}noun_stances": stances for prefix in ("", "said_")},
+        "said_noun_words": [opinion for _, opinion in said],
+        **{f"{prefix}aspect_subjects": [a for a, _ in of_aspects] for prefix in ("", "said_")},
+        **{
+            f"{prefix}aspect_stances": [stances[at] for _, at in of_aspects]
+            for prefix in ("", "said_")
+        },
+        "said_aspect_words": [said[at][1] for _, at in of_aspects],
         "terms": list(words),
         "phrase_targets": [noun for noun, _ in said],
         "phrase_opinions": [opinion for _, opinion in said],
@@ -102,8 +126,7 @@ def crowd(seed, size, authors=150):
 
 def recorded(rows, rho, replay=None, value_only=None):
     table = pd.DataFrame(rows)
-    lists = {name: pa.list_(pa.string()) for name in ("terms", "phrase_targets", "phrase_opinions")}
-    features = pa.Table.from_pylist(rows, pa.schema(lists | {"aspects": pa.list_(pa.int16())}))
+    features = pa.Table.from_pylist(rows, replace(RECIPE, rules=TermRules()).features.schema)
     recorder = Recorder(replay)
     corpus = corpus_of(table, RECIPE, [features], value_only)
     found = measure(corpus, RECIPE, Accountant(Budget(rho, 1e-3), recorder))

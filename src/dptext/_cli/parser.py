@@ -15,7 +15,7 @@ COMMANDS = {
     "release": "spend privacy budget on a bundle that can be published",
     "predict": "apply a bundle's classifier; prints each row's label and scores as CSV",
     "ledger": "show what each dataset has spent, or change a budget",
-    "terms": "print each review's terms, phrases or aspects as CSV",
+    "terms": "print each review's terms, phrases, aspects, stances or themes as CSV",
     "keywords": "print each review's keywords as CSV: row,word",
     "run": "run the full study of methods and ε on your file; its results stay internal",
     "audit": "test any synthetic table for leaks of its training rows",

@@ -4,8 +4,13 @@ from argparse import ArgumentParser, Namespace
 
 from dptext._cli.flags import READING, add_flags
 from dptext._cli.shared import add_config, add_file, print_csv
+from dptext._cli.source import config_of, read_texts
 from dptext._config.schema import Keywords
 from dptext._input.settings import TextSettings
+from dptext._text.listing import list_stances, list_terms, list_themes
+from dptext._text.meaning.bank import TRADES, bank_named
+from dptext._text.terms.aspects import load_aspects
+from dptext._text.terms.term_rules import load_term_rules
 from dptext._workers import available_cores
 
 
@@ -20,8 +25,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     instead.add_argument(
         "--aspects",
         metavar="LIST",
-        help="print row,aspect for hotel, product, restaurant, app, workplace, "
-        "or a YAML file of `aspect: [words]`",
+        help=f"print row,aspect for {', '.join(TRADES)}, or a YAML file of `aspect: [words]`",
+    )
+    instead.add_argument(
+        "--stances",
+        action="store_true",
+        help="print what is complained of, asked for or praised: row,subject,stance",
+    )
+    instead.add_argument(
+        "--themes",
+        metavar="BANK",
+        help="print row,theme,stance for a trade, or a YAML file of themes",
     )
     add_flags(parser, Keywords)
     add_config(parser)
@@ -29,22 +43,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from dptext._cli.source import config_of, read_texts
-    from dptext._text.listing import list_terms
-    from dptext._text.terms.aspects import load_aspects
-    from dptext._text.terms.term_rules import load_term_rules
-
     config = config_of(arguments)
-    rules = load_term_rules(config.terms)
+    rules, workers = load_term_rules(config.terms), available_cores()
     aspects = None if arguments.aspects is None else load_aspects(arguments.aspects)
+    bank = None if arguments.themes is None else bank_named(arguments.themes)
     table = read_texts(arguments.file, config).table
-    print_csv(
-        list_terms(
-            table["text"],
-            table["row"],
-            rules,
-            phrases=arguments.phrases,
-            aspects=aspects,
-            workers=available_cores(),
+    texts, rows = table["text"], table["row"]
+    if bank:
+        listed = list_themes(texts, rows, bank, workers)
+    elif arguments.stances:
+        listed = list_stances(texts, rows, rules, workers)
+    else:
+        listed = list_terms(
+            texts, rows, rules, phrases=arguments.phrases, aspects=aspects, workers=workers
         )
-    )
+    print_csv(listed)

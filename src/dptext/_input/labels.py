@@ -1,7 +1,7 @@
 """From the values in a label column to labels."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 
 import pandas as pd
@@ -26,6 +26,27 @@ _OTHER_CATEGORIES = (
     *("その他", "不明", "未分類", "混合"),
 )
 _MOST_CATEGORIES = 12
+
+
+_DEGREE = re.compile("^(very |somewhat |とても|非常に|大変|たいへん|かなり|やや|少し|まあ)")
+_RATING = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+
+
+def label_rating(key: str) -> float | None:
+    """The number that a label such as 4 or ★4 stands for."""
+    number = _RATING.fullmatch(rating_key(key))
+    return float(number[0]) if number else None
+
+
+def label_meanings(labels: Sequence[str]) -> list[str | None]:
+    """For each label: positive, neutral or negative, where its own words say so."""
+    keys = [value_key(label) for label in labels]
+    # "1" is praise beside "-1", but the worst of five stars.
+    are_signs = {"-1"} <= set(keys) <= {"-1", "0", "1"}
+    return [
+        USUAL_LABELS.get(_DEGREE.sub("", key)) if are_signs or label_rating(key) is None else None
+        for key in keys
+    ]
 
 
 def is_label_like(value: str) -> bool:

@@ -16,6 +16,7 @@ from scipy.special import softmax
 from dptext._errors import DptextError
 from dptext._measure import embedding
 from dptext._measure.corpus import Corpus, coded
+from dptext._measure.leaning import LEANING_RECIPE, LeaningEmbedding
 from dptext._measure.recipe import Recipe
 from dptext._privacy.logistic import Linear
 from dptext._progress import log
@@ -43,10 +44,14 @@ class _Stored(BaseModel):
     intercept: FiniteFloat | list[FiniteFloat]
     weights: list[FiniteFloat] | list[list[FiniteFloat]]
 
+    @property
+    def has_leaning(self) -> bool:
+        return self.features.endswith(f"/{LEANING_RECIPE}")
+
 
 def _features(model: str, uses_terms: bool) -> str:
     if model == "vector_logistic":
-        return f"{vectors_id()}/{embedding.RECIPE}"
+        return f"{vectors_id()}/{LEANING_RECIPE}"
     return f"terms-{REVISION}" if uses_terms else f"keywords-{REVISION}"
 
 
@@ -95,13 +100,18 @@ def _read(bundle: Traversable) -> _Stored:
             f"{path} is not a dptext classifier ({where}: {problem['msg']}). Copy the bundle again."
         ) from None
     features = _features(classifier.model, classifier.term_rules is not None)
-    is_earlier = classifier.model == "count_nb" and classifier.features in _REVISION_OF
+    earlier = (
+        _REVISION_OF if classifier.model == "count_nb" else [f"{vectors_id()}/{embedding.RECIPE}"]
+    )
+    is_earlier = classifier.features in earlier
     if classifier.features != features and not is_earlier:
         raise DptextError(
             f"{path} needs the features {classifier.features}, and this installation has "
             f"{features}. Install the dptext version named in privacy.json."
         )
     size = len(classifier.words) if classifier.model == "count_nb" else embedding.dimensions()
+    if classifier.has_leaning:
+        size += 1
     outputs = (len(classifier.classes),) if classifier.classes else ()
     shapes = [np.array(each, object).shape for each in (classifier.weights, classifier.intercept)]
     if shapes != [(*outputs, size), outputs] or not (classifier.classes or classifier.target):
@@ -122,8 +132,7 @@ def predict(bundle: Traversable, texts: Sequence[str], workers: int = 1) -> pd.D
         keywords=counts_words and rules is None,
         vectors=not counts_words,
         rules=rules,
-        phrases=False,
-        aspects=None,
+        leaning=stored.has_leaning,
         revision=_REVISION_OF.get(stored.features, REVISION),
     )
     blocks = feature_blocks(texts, wanted, workers)
@@ -134,6 +143,8 @@ def predict(bundle: Traversable, texts: Sequence[str], workers: int = 1) -> pd.D
         scores = weights[:0]
     elif counts_words:
         scores = corpus.weighed(stored.words, weights)
+    elif stored.has_leaning:
+        scores = LeaningEmbedding(corpus.lists["leaning"].codes, corpus.vector_rows).times(weights)
     else:
         scores = embedding.Embedding(corpus.vector_rows).times(weights)
     scores = scores + stored.intercept

@@ -20,7 +20,7 @@ EMPTY_VOCABULARY = (
 )
 
 _ROWS_AT_ONCE = 50_000
-_WORD_COLUMNS = ("words", "phrase_targets", "phrase_opinions")
+_WORD_COLUMNS = ("terms", "corrected")  # of which a corpus holds one, as `words`
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +37,10 @@ class Lists:
     @classmethod
     def rows_of_each(cls, units: np.ndarray, n_units: int) -> "Lists":
         return cls.of(np.bincount(units, minlength=n_units), np.argsort(units, kind="stable"))
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.starts)
 
     def entries(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The codes of these rows, each after its row's place among them."""
@@ -84,7 +88,7 @@ class Corpus:
     labels: np.ndarray
     units: np.ndarray
     limit: int  # the most words that a unit may give to their selection
-    # `words`, `phrase_targets` and `phrase_opinions` hold places in the vocabulary. Its order
+    # Lists of words, such as `words` and `phrase_targets`, hold places in the vocabulary. Its order
     # depends on the data, so it must never decide the order of an output.
     vocabulary: np.ndarray
     lists: dict[str, Lists]
@@ -177,29 +181,52 @@ def coded(
     features: Iterable[pa.Table], words: str
 ) -> tuple[np.ndarray, dict[str, Lists], pa.ChunkedArray | None]:
     """A corpus's vocabulary, lists and vector rows, from blocks whose column `words` is counted."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    pieces: dict[str, list[tuple[np.ndarray, np.ndarray]]] = defaultdict(list)
-    vectors: list[list[pa.Array]] = []
+    code_of: dict[str, int] = defaultdict(count().__next__)
+    lengths: dict[str, list[np.ndarray]] = defaultdict(list)
+    codes: dict[str, list[np.ndarray]] = defaultdict(list)
+    vector_rows = _VectorRows()
     for table in features:
-        for name in (*_WORD_COLUMNS, "aspects"):
-            if (column := words if name == "words" else name) not in table.column_names:
-                continue
-            lists = table[column].combine_chunks()
-            if name in _WORD_COLUMNS:
-                encoded = lists.flatten().dictionary_encode()
-                known = np.array([numbers[w] for w in encoded.dictionary.to_pylist()], np.int32)
-                codes = known[encoded.indices.to_numpy()]
-            else:
-                codes = lists.flatten().to_numpy()
-            pieces[name].append((lists.value_lengths().to_numpy(), codes))
-        if "vector_rows" in table.column_names:
-            # Joined as they come: products with many small blocks are slow.
-            if not vectors or sum(map(len, vectors[-1])) >= _ROWS_AT_ONCE:
-                vectors[-1:] = [*([pa.concat_arrays(each)] for each in vectors[-1:]), []]
-            vectors[-1] += table["vector_rows"].chunks
+        for column in table.column_names:
+            name = "words" if column == words else column
+            if name == "vector_rows":
+                vector_rows.add(table[column])
+            elif name not in _WORD_COLUMNS:
+                lists = table[column].combine_chunks()
+                lengths[name].append(lists.value_lengths().to_numpy())
+                codes[name].append(_as_codes(lists.flatten(), code_of))
     joined = {
-        name: Lists.of(*map(np.concatenate, zip(*pieces.pop(name), strict=True)))
-        for name in list(pieces)
+        name: Lists.of(np.concatenate(lengths[name]), np.concatenate(codes.pop(name)))
+        for name in lengths
     }
-    chunks = [each[0] if len(each) == 1 else pa.concat_arrays(each) for each in vectors]
-    return np.array(list(numbers), object), joined, pa.chunked_array(chunks) if chunks else None
+    return np.array(list(code_of), object), joined, vector_rows.joined()
+
+
+def _as_codes(values: pa.Array, code_of: dict[str, int]) -> np.ndarray:
+    """Numbers as they are, and words as their places in the vocabulary, which grows."""
+    if values.type != pa.string():
+        return values.to_numpy()
+    encoded = values.dictionary_encode()
+    codes = np.array([code_of[word] for word in encoded.dictionary.to_pylist()], np.int32)
+    return codes[encoded.indices.to_numpy()]
+
+
+class _VectorRows:
+    """Joins small blocks into large chunks as they come. Products with many small ones are slow."""
+
+    def __init__(self) -> None:
+        self._chunks: list[pa.Array] = []
+        self._waiting: list[pa.Array] = []
+
+    def add(self, block: pa.ChunkedArray) -> None:
+        self._waiting += block.chunks
+        if sum(map(len, self._waiting)) >= _ROWS_AT_ONCE:
+            self._join_waiting()
+
+    def _join_waiting(self) -> None:
+        if self._waiting:
+            self._chunks.append(pa.concat_arrays(self._waiting))
+            self._waiting = []
+
+    def joined(self) -> pa.ChunkedArray | None:
+        self._join_waiting()
+        return pa.chunked_array(self._chunks) if self._chunks else None

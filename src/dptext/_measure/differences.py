@@ -1,7 +1,7 @@
 """Differences between groups that stand clear of both noise and chance. They cost nothing."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from dptext._measure.comparison import FALSE_ALARMS, Tally, common_rate, gap
 
 # With enough data everything differs a little. This is in standard deviations of one unit.
 _LEAST_EFFECT = 0.05
+_CHANCE_OF_TOPICS = 0.75
 
 
 @dataclass(frozen=True)
@@ -20,11 +21,12 @@ class Rates:
     """What is compared across the groups of one column. Both tallies are groups × subjects."""
 
     grouping: Grouping
-    kind: str  # what the subjects are: label, word, aspect or mean
+    kind: str  # what the subjects are: label, theme, subject, word, aspect or mean
     subjects: Sequence[str]
     divided: Tally  # decides what differs
     people: Tally  # is what a reader is told
     bounds: tuple[float, float] = (0, 1)  # what the rates 0 and 1 stand for
+    stances: Sequence[str] = ()  # of themes and subjects, which are the topics
 
 
 class Difference(NamedTuple):
@@ -41,15 +43,47 @@ class Difference(NamedTuple):
     score: float
     rate: float
     rest_rate: float
+    stance: str
 
 
 def differences(all_rates: Sequence[Rates]) -> pd.DataFrame:
-    """The marked differences, strongest first, with Bonferroni's correction over all of them."""
-    comparisons = sum(len(each.subjects) * len(_sides(each.grouping)) for each in all_rates)
-    needed = -ndtri(FALSE_ALARMS["differences"] / 2 / comparisons)
-    rows = [row for rates in all_rates for row in _marked(rates, needed)]
+    """The marked differences, strongest first."""
+    rows = [row for rates in all_rates for row in _marked(rates, _needed(rates, all_rates))]
     table = pd.DataFrame(rows, columns=Difference._fields)
     return table.sort_values("score", ascending=False, kind="stable", ignore_index=True)
+
+
+def detectable(all_rates: Sequence[Rates]) -> dict[str, float]:
+    """For each column: a rise in a share, from 5%, that would be marked 4 times in 5.
+
+    It is for the leading kind of subject, in a group of middling size or from the middle period on.
+    """
+    rises, found = np.arange(1, 96) / 100, {}
+    for rates in sorted(all_rates, key=lambda each: (each.kind == "label", not each.stances)):
+        grouping, n_keys = rates.grouping, len(rates.grouping.keys)
+        if grouping.column in found or rates.kind == "mean" or not rates.subjects or n_keys < 2:
+            continue
+        tally = rates.divided[:n_keys, [0]]
+        side = np.arange(n_keys) == np.argsort(tally.size[:, 0])[n_keys // 2]
+        if grouping.period:
+            side = np.arange(n_keys) >= n_keys // 2
+        one, other = tally.pooled(side[None]), tally.pooled(~side[None])
+        gaps = gap(
+            replace(one, hits=one.size * (0.05 + rises)), replace(other, hits=other.size * 0.05)
+        )
+        enough = rises[gaps.ravel() > _needed(rates, all_rates) + ndtri(0.8)]
+        found[grouping.column] = float(enough.min(initial=1))
+    return found
+
+
+def _needed(rates: Rates, all_rates: Sequence[Rates]) -> float:
+    """The gap to pass, by Bonferroni's rule. The few topics have a share of the chance apart."""
+    alike = [each for each in all_rates if bool(each.stances) == bool(rates.stances)]
+    comparisons = sum(len(each.subjects) * len(_sides(each.grouping)) for each in alike)
+    chance = FALSE_ALARMS["differences"]
+    if len(alike) < len(all_rates):
+        chance *= _CHANCE_OF_TOPICS if rates.stances else 1 - _CHANCE_OF_TOPICS
+    return float(-ndtri(chance / 2 / max(comparisons, 1)))
 
 
 def _sides(grouping: Grouping) -> np.ndarray:
@@ -98,6 +132,7 @@ def _marked(rates: Rates, needed: float) -> Iterator[Difference]:
                 score=round(abs(gaps[best]), 2),
                 rate=shown(own_divided, side),
                 rest_rate=shown(own_divided, rest),
+                stance=rates.stances[place] if rates.stances else "",
             )
             if not is_one_group:
                 break

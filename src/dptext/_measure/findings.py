@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from dptext._measure.people import ItemsOf
+from dptext._privacy.accountant import Allowance
 from dptext._privacy.clipping import Repeats
 from dptext._privacy.logistic import Linear
 from dptext._privacy.noisy import Interval, Noisy
@@ -25,6 +27,16 @@ class WordCounts:
         return np.union1d(of_labels, np.argsort(-values.sum(axis=1), kind="stable")[:overall])
 
 
+@dataclass(frozen=True)
+class Topics:
+    """Things that people say with a stance, such as themes, for later parts to count by group."""
+
+    rows: pd.DataFrame  # each topic's name and `stance`, and anything else that names it
+    items_of: ItemsOf  # the topics that rows of the corpus mention; it is no finding, and secret
+    counts: Interval
+    is_clear: np.ndarray  # whether noise cannot explain the count
+
+
 @dataclass
 class Findings:
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
@@ -36,6 +48,10 @@ class Findings:
     everyone: Interval = field(init=False)
     words: WordCounts = field(init=False)
     classifier: Linear = field(init=False)
+    bank: str | None = None  # whose themes were counted
+    topics: dict[str, Topics] = field(default_factory=dict)  # by their kind
+    detectable: dict[str, float] = field(default_factory=dict)  # see `differences.detectable`
+    unspent: list[Allowance] = field(default_factory=list)  # for a later part to take
 
     @property
     def repeats(self) -> Repeats:

@@ -6,6 +6,7 @@ writes more than any bound allows, so that a bound that is not enforced shows.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pyarrow as pa
@@ -69,6 +70,11 @@ def planted_ratings(planted: np.ndarray, others: int) -> Ratings:
 def own_words(unit: int) -> list[str]:
     """Words that no other unit uses."""
     return [f"{unit:04}-{number}" for number in range(WORDS_OF_A_UNIT)]
+
+
+def made_up_nouns(number: int) -> list[str]:
+    """Up to 512 words that the dictionary takes for nouns."""
+    return ["ザ" + "".join(kana) for kana in product("ガギグゲゴバビブ", repeat=3)][:number]
 
 
 def is_among(words: Sequence[str], released: Sequence[str]) -> np.ndarray:

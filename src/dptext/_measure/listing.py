@@ -36,6 +36,12 @@ def clear_of_noise(
     return listed[is_clear], shown[is_clear]
 
 
+def stands_clear(counts: Noisy) -> np.ndarray:
+    """For a table that lists every cell: whether noise cannot explain each count."""
+    levels = np.maximum(clearance(counts, np.ones(len(counts.values))), 0.5)
+    return (counts.values > levels) & (counts.interval().low > 0)
+
+
 def clearance(counts: Noisy, plausibility: np.ndarray) -> np.ndarray:
     """The level that each count must pass, so that few of those that do are noise alone.
 

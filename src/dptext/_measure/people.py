@@ -56,6 +56,13 @@ class Mentions:
         most = n_items * n_strata if repeats == "often" else n_items
         return cls(corpus, uses_of, n_items, repeats, most)
 
+    @classmethod
+    def overall(
+        cls, corpus: Corpus, items_of: ItemsOf, n_items: int, repeats: Repeats
+    ) -> "Mentions":
+        """With all the reviews in one stratum."""
+        return cls.of(corpus, items_of, n_items, np.zeros(len(corpus.labels), int), 1, repeats)
+
     def people_of(self, block: UnitBlock) -> sparse.csr_array:
         """A block's units × cells: whether any of the unit's reviews mentions the cell."""
         return self.uses_of(block) > 0

@@ -12,6 +12,8 @@ from dptext._errors import DptextError
 from dptext._input.groupings import Grouping
 from dptext._settings import Number, Settings
 from dptext._text.features import FeatureSpec
+from dptext._text.meaning.bank import Bank
+from dptext._text.meaning.themes import coder_of
 from dptext._text.tagging import Tagger
 from dptext._text.terms.aspects import AspectList
 from dptext._text.terms.term_rules import TermRules
@@ -47,7 +49,9 @@ class Needs:
     words: bool = False  # corpus.lists["words"]: terms or keywords, as the release says
     phrases: bool = False  # corpus.lists["phrase_targets"] and ["phrase_opinions"]
     aspects: AspectList | None = None  # corpus.lists["aspects"]
-    vectors: bool = False  # corpus.vector_rows
+    subjects: bool = False  # corpus.lists, as in `SUBJECT_COLUMNS`
+    banks: tuple[Bank, ...] = ()  # corpus.lists["stances"], ["themes"] and ["best_bank"]
+    vectors: bool = False  # corpus.vector_rows, and corpus.lists["leaning"]
     groupings: tuple[Grouping, ...] = ()  # corpus.groups
     rating: Rating | None = None  # corpus.ratings
     selection: bool = False  # the δ that pays for naming words from the data
@@ -86,6 +90,9 @@ class Recipe:
             rules=self.rules,
             phrases=self.needs.phrases,
             aspects=self.needs.aspects,
+            subjects=self.needs.subjects,
+            coders=tuple(map(coder_of, self.needs.banks)),
+            leaning=self.needs.vectors,
         )
 
     @property

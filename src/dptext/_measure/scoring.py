@@ -35,7 +35,7 @@ class Truth:
     tables: Tables
     corpus: Corpus
     recipe: Recipe
-    target_k: int  # how many top words the advice asks to be found
+    target_k: int  # how many of the top complaints, or words, the advice asks to be found
     _results: dict[Callable, Any] = field(default_factory=dict)
 
     def once(self, work: Callable[["Truth"], _Result]) -> _Result:

@@ -13,6 +13,7 @@ from dptext._pages.wording import Wording
 
 MOST_NAMED = 3  # things in one sentence
 _MOST_LABEL_CARDS = 6
+_FEW = 500  # units
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,6 @@ class Card:
     title: str
     colour: str
     sentences: list[str]
-    source: str = ""
 
 
 def bold(name: str) -> str:
@@ -90,6 +90,10 @@ def overview(bundle: Published, say: Wording) -> str:
         margin = 1  # Rounded down, the whole would seem smaller than one of its parts.
     size = rounded_count(total, margin, bundle.unit, say)
     said = [say(f"findings.size.{bundle.unit}", size=size)]
+    if total < _FEW:
+        said.append(say("findings.few"))
+    if list(bundle.looks) == ["all"]:
+        said.append(say("findings.unlabelled"))
     largest = list(leaders(totals)["label"])
     if len(largest) == 1 and bundle.shares:
         reviews, share = bundle.looks[largest[0]].reviews, bundle.shares[largest[0]]
@@ -110,10 +114,8 @@ def cards(findings: Sequence[Finding], bundle: Published, say: Wording) -> list[
     gathered = []
     for label in [label for label in bundle.told_labels if label in by_label][:_MOST_LABEL_CARDS]:
         look = bundle.looks[label]
-        if look.meaning in ("positive", "negative"):
-            title = say(f"findings.card.{look.meaning}")
-            source = say("findings.source", reviews=look.reviews)
-        else:
-            title, source = say("findings.card.other", reviews=look.reviews), ""
-        gathered.append(Card(title, look.colour, by_label[label], source))
+        # Being frequent in bad reviews does not make a word a complaint, so the title claims less.
+        gathered.append(
+            Card(say("findings.card", reviews=look.reviews), look.colour, by_label[label])
+        )
     return gathered + [Card(heading, NAVY, said) for heading, said in by_heading.items()]

@@ -1,12 +1,11 @@
 """What each label is called, what it is known to mean, and its one colour."""
 
 import colorsys
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dptext._input.labels import USUAL_LABELS
-from dptext._input.spelling import rating_key, value_key
+from dptext._input.labels import label_meanings, label_rating
+from dptext._input.spelling import value_key
 from dptext._pages.wording import Text
 
 NAVY, SLATE, UNLABELLED = "#14304f", "#566372", "#303c49"
@@ -19,8 +18,6 @@ _SHADES = {
 }
 _SCALE = ("#b5330f", "#e58a4e", "#8b8578", "#5b9fd6", "#17558f")
 _OTHERS = ("#6b4fa8", "#b9820a", "#c2518f", "#2b8cbe", "#8a5a3c", "#39467f")
-_DEGREE = re.compile("^(very |somewhat |とても|非常に|大変|たいへん|かなり|やや|少し|まあ)")
-_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -29,18 +26,6 @@ class LabelLook:
     reviews: Text  # "negative reviews", for use in a sentence
     colour: str
     meaning: str | None  # positive, neutral or negative, where the label's own words say so
-
-
-def _rating(key: str) -> float | None:
-    number = _NUMBER.fullmatch(rating_key(key))
-    return float(number[0]) if number else None
-
-
-def _meaning(key: str, keys: Sequence[str]) -> str | None:
-    # "1" is praise beside "-1", but the worst of five stars.
-    if _rating(key) is not None and not {"-1"} <= set(keys) <= {"-1", "0", "1"}:
-        return None
-    return USUAL_LABELS.get(_DEGREE.sub("", key))
 
 
 def spare_colour(index: int) -> str:
@@ -52,11 +37,11 @@ def spare_colour(index: int) -> str:
 
 
 def _colours(keys: Sequence[str], meanings: Sequence[str | None]) -> list[str]:
-    ratings = sorted({rating for rating in map(_rating, keys) if rating is not None})
+    ratings = sorted({rating for rating in map(label_rating, keys) if rating is not None})
     if 1 < len(ratings) == len(keys) <= len(_SCALE) and not any(meanings):
         steps = {2: (0, 4), 3: (0, 2, 4), 4: (0, 1, 3, 4), 5: range(5)}[len(ratings)]
         by_rating: dict[float | None, int] = dict(zip(ratings, steps, strict=True))
-        return [_SCALE[by_rating[_rating(key)]] for key in keys]
+        return [_SCALE[by_rating[label_rating(key)]] for key in keys]
     shades = {meaning: iter(own) for meaning, own in _SHADES.items()}
     spare = map(spare_colour, range(len(keys)))
     return [(meaning and next(shades[meaning], "")) or next(spare) for meaning in meanings]
@@ -67,7 +52,7 @@ def label_looks(labels: Sequence[str]) -> dict[str, LabelLook]:
         name, reviews = Text.of("labels.all.name"), Text.of("labels.all.reviews")
         return {"all": LabelLook(name, reviews, "#2f5d8c", None)}
     keys = [value_key(label) for label in labels]
-    meanings = [_meaning(key, keys) for key in keys]
+    meanings = label_meanings(labels)
     looks = {}
     for label, key, meaning, colour in zip(
         labels, keys, meanings, _colours(keys, meanings), strict=True

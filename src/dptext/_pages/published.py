@@ -31,12 +31,12 @@ def largest_first(rows: pd.DataFrame) -> pd.DataFrame:
 def size_of(totals: pd.DataFrame) -> tuple[float, float]:
     """How many units some rows of totals by label are of, and the 95% margin of that number."""
     if "people" not in totals:  # Older bundles divide an author among the labels.
-        return _summed(totals)
+        return summed(totals)
     first = totals.iloc[0]
     return float(first["people"]), float(first["people"] - first["people_low"])
 
 
-def _summed(rows: pd.DataFrame) -> tuple[float, float]:
+def summed(rows: pd.DataFrame) -> tuple[float, float]:
     """The sum of counts whose noise is independent, and its 95% margin."""
     count, low, high = (rows[column].to_numpy(float) for column in ("count", "low", "high"))
     return float(count.sum()), float(np.linalg.norm(np.maximum(high - count, count - low)))

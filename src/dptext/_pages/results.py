@@ -9,10 +9,13 @@ import pandas as pd
 
 from dptext._pages.charts.chart import Chart
 from dptext._pages.findings import Finding, KeyFigure, cards, overview
+from dptext._pages.points import Point, Whereabouts, point_lists
 from dptext._pages.published import Published
 from dptext._pages.sections import Section
 from dptext._pages.wording import Text, Wording
 from dptext._tables import csv_bytes, read_table
+
+Said = Point | Whereabouts | Finding | KeyFigure  # at the top of a page
 
 
 class PagePart(Protocol):
@@ -22,7 +25,7 @@ class PagePart(Protocol):
     title: ClassVar[Text]
     mechanism: ClassVar[Text]
 
-    def findings(self, bundle: Published, say: Wording) -> Iterable[Finding | KeyFigure]: ...
+    def findings(self, bundle: Published, say: Wording) -> Iterable[Said]: ...
 
     def sections(self, bundle: Published, say: Wording) -> Iterable[Section]: ...
 
@@ -39,14 +42,18 @@ class Results:
     def __init__(self, bundle: Published, parts: Sequence[PagePart], say: Wording) -> None:
         self.bundle = bundle
         self.overview = overview(bundle, say)
-        self.key_figures: list[KeyFigure] = []
-        findings = []
-        for part in parts:
-            for finding in part.findings(bundle, say):
-                if isinstance(finding, KeyFigure):
-                    self.key_figures.append(finding)
-                elif finding.sentence:
-                    findings.append(replace(finding, heading=finding.heading or say(part.title)))
+        said = [(part, each) for part in parts for each in part.findings(bundle, say)]
+        points = [each for _, each in said if isinstance(each, Point)]
+        whereabouts = [each for _, each in said if isinstance(each, Whereabouts)]
+        self.point_lists = point_lists(points, whereabouts, bundle, say)
+        self.key_figures = [each for _, each in said if isinstance(each, KeyFigure)]
+        findings = [
+            replace(each, heading=each.heading or say(part.title))
+            for part, each in said
+            if isinstance(each, Finding) and each.sentence
+        ]
+        if self.point_lists:  # These say what the labels' words only hint at.
+            findings = [finding for finding in findings if finding.label is None]
         self.cards = cards(findings, bundle, say)
         sections = [section for part in parts for section in part.sections(bundle, say)]
         self.sections = sorted(sections, key=lambda section: section.order)

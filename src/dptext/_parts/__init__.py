@@ -22,6 +22,8 @@ _FILES = (
     "phrases",
     "pairs",
     "aspects",
+    "themes",
+    "subjects",
     "mean",
     "groups",
     "classifier",

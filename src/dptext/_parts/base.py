@@ -19,9 +19,9 @@ from dptext._measure.scoring import (
     Truth,
     relative_error,
 )
-from dptext._pages.findings import Finding, KeyFigure
 from dptext._pages.forecasts import Measure
 from dptext._pages.published import Published
+from dptext._pages.results import Said
 from dptext._pages.sections import Section, table_section
 from dptext._pages.wording import Text, Wording
 from dptext._privacy.accountant import Accountant, Allowance
@@ -99,8 +99,8 @@ class Part(ABC):
 
     # The page. Both methods are called for each language, and see only what the bundle stores.
 
-    def findings(self, bundle: Published, say: Wording) -> Iterator[Finding | KeyFigure]:
-        """Its sentences and numbers at the top. Say nothing that the noise could explain."""
+    def findings(self, bundle: Published, say: Wording) -> Iterator[Said]:
+        """What it says at the top of the page. Say nothing that the noise could explain."""
         yield from ()
 
     def sections(self, bundle: Published, say: Wording) -> Iterator[Section]:

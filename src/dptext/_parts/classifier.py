@@ -14,9 +14,9 @@ from dptext._files import json_text
 from dptext._input.reviews import Reviews
 from dptext._measure.classifier_file import classifier_record
 from dptext._measure.corpus import Corpus
-from dptext._measure.embedding import Embedding
 from dptext._measure.findings import Findings
 from dptext._measure.games import Game, Run, whole_allowance
+from dptext._measure.leaning import LeaningEmbedding, starting_weights
 from dptext._measure.metrics import macro_f1, metrics
 from dptext._measure.naive_bayes import naive_bayes
 from dptext._measure.recipe import Needs, Recipe
@@ -27,7 +27,7 @@ from dptext._parts.base import Part
 from dptext._parts.counts import count_own_words, measure_words
 from dptext._privacy.accountant import Accountant, Allowance
 from dptext._privacy.budget import Budget
-from dptext._privacy.logistic import Schedule, private_logistic
+from dptext._privacy.logistic import Linear, Schedule, private_logistic
 from dptext._settings import Settings
 
 _MOST_CLASSES = 50
@@ -53,6 +53,23 @@ def _reads_counts(settings: Any) -> bool:
     return settings.classifier == "count_nb"
 
 
+def features_of(corpus: Corpus, precision: type) -> LeaningEmbedding:
+    return LeaningEmbedding(corpus.lists["leaning"].codes, corpus.vector_rows, precision)
+
+
+def _fitted(
+    corpus: Corpus, recipe: Recipe, allowances: Sequence[Allowance], precision: type
+) -> list[Linear]:
+    """A model for each allowance, starting from what the public stance model says."""
+    return private_logistic(
+        features_of(corpus, precision),
+        targets_of(corpus.labels, recipe),
+        corpus.units,
+        allowances,
+        first_weights=starting_weights(recipe.labels, _target_code(recipe)),
+    )
+
+
 def _count_nb_scores(
     train: Corpus, test: Corpus, recipe: Recipe, accountants: Sequence[Accountant]
 ) -> Iterator[np.ndarray]:
@@ -68,11 +85,9 @@ def _logistic_scores(
     train: Corpus, test: Corpus, recipe: Recipe, accountants: Sequence[Accountant]
 ) -> Iterator[np.ndarray]:
     """For each accountant, test rows × outputs."""
-    features = Embedding(train.vector_rows, np.float32)
-    held_out = Embedding(test.vector_rows, np.float32)
+    held_out = features_of(test, np.float32)
     allowances = [each.allowances(recipe.shares)["classifier"] for each in accountants]
-    targets = targets_of(train.labels, recipe)
-    for model in private_logistic(features, targets, train.units, allowances):
+    for model in _fitted(train, recipe, allowances, np.float32):
         yield held_out.times(model.weights) + model.intercepts
 
 
@@ -190,8 +205,7 @@ class ClassifierPart(Part):
     def measure(
         self, corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings
     ) -> None:
-        features, targets = Embedding(corpus.vector_rows), targets_of(corpus.labels, recipe)
-        (found.classifier,) = private_logistic(features, targets, corpus.units, [allowance])
+        (found.classifier,) = _fitted(corpus, recipe, [allowance], np.float64)
 
     def label_entries(self, found: Findings, recipe: Recipe) -> dict[str, Any]:
         target = target_of(recipe)

@@ -266,8 +266,8 @@ class CountsPart(Part):
                 yield (
                     f"the data is too small to give more than a few words at this ε: a word needs "
                     f"{needed:.0f} {recipe.unit}s or more, and there are {units} in all. `dptext "
-                    "plan` shows what each ε would give, for nothing. Aspects (--aspects X --parts "
-                    "aspects) need only a few hundred."
+                    "plan` shows what each ε would give, for nothing. Themes (--parts "
+                    "themes) need only a few hundred."
                 )
         if recipe.words == "terms" and recipe.limit < _ROOMY_LIMIT:
             yield (

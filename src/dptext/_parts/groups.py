@@ -1,4 +1,4 @@
-"""Totals, words, aspects and the mean for each public group or period."""
+"""Totals, themes, subjects, words, aspects and the mean for each public group or period."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -15,8 +15,8 @@ from dptext._input.groupings import OTHER, Grouping, as_typed, parse_groupings
 from dptext._input.reviews import Reviews
 from dptext._measure.comparison import Tally
 from dptext._measure.corpus import Corpus
-from dptext._measure.differences import Rates, differences
-from dptext._measure.findings import Findings
+from dptext._measure.differences import Rates, detectable, differences
+from dptext._measure.findings import Findings, Topics
 from dptext._measure.games import (
     RATING,
     Game,
@@ -36,9 +36,9 @@ from dptext._measure.scoring import (
     count_errors,
 )
 from dptext._pages.breakdowns import breakdowns
-from dptext._pages.findings import Finding
 from dptext._pages.forecasts import Measure
 from dptext._pages.published import Published
+from dptext._pages.results import Said
 from dptext._pages.sections import Section
 from dptext._pages.wording import Text, Wording
 from dptext._parts.base import Part
@@ -50,25 +50,54 @@ from dptext._privacy.mean import mean_columns, private_sums
 from dptext._privacy.noisy import Interval, Noisy, ratio
 from dptext._settings import Flag, Settings
 
-# Groups × (labels, words, aspects and the mean's two sums), over all columns.
+# Groups × (labels, topics, words, aspects and the mean's two sums), over all columns.
 _MOST_CELLS = 100_000
 _MOST_WORDS = 120
+# Comparing a few things leaves each less noise, and a lower bar against chance.
+_MOST_UNHAPPY_TOPICS, _MOST_PRAISE = 10, 2
 _WEIGHTS = {"label": 1, "word": 4, "aspect": 2, "mean": 1}
+# Beside themes or subjects, which a reader can act on, the rest give way.
+_WEIGHT_OF_LEADING_TOPICS, _WEIGHT_OF_OTHER_TOPICS = 16, 3
+_WEIGHT_IN_A_RELEASE_OF_TOPICS = 3
+_LEAST_WEIGHT = 0.01  # for a table without rows
 # Where authors write several reviews, the totals are measured three ways, and need more.
 _WEIGHT_OF_REPEATED_TOTALS = 2
-_TYPICAL_SHARES = {"word": 0.05, "aspect": 0.3}
-_FOR_COMPARING = {"word": 0.6, "aspect": 0.5, "mean": 0.75}
+_TYPICAL_SHARES = {"word": 0.05, "aspect": 0.3, "theme": 0.1, "subject": 0.1}
+_FOR_COMPARING = {"word": 0.6, "aspect": 0.5, "theme": 0.7, "subject": 0.7, "mean": 0.75}
 
 
 class _Subjects(NamedTuple):
-    """The words or the aspects that are counted in each group."""
+    """Things of one kind that are counted in each group."""
 
-    names: Sequence[str]
+    rows: pd.DataFrame  # the columns that name each, of which the first is named like the kind
     items_of: ItemsOf
+    weight: float
+    in_all: Interval | None = None  # the counts over all groups, which no group's can exceed
+
+
+def _leading_topics(topics: Topics, weight: float) -> _Subjects:
+    """The largest complaints and requests, and a little praise."""
+    rows = topics.rows.assign(count=topics.counts.count)[topics.is_clear]
+    rows = rows.sort_values("count", ascending=False, kind="stable")
+    is_praise = rows["stance"] == "praise"
+    chosen = [*rows[~is_praise].index[:_MOST_UNHAPPY_TOPICS], *rows[is_praise].index[:_MOST_PRAISE]]
+    # The last place is for the item -1, which is no topic.
+    places = np.full(len(topics.rows) + 1, -1)
+    places[chosen] = np.arange(len(chosen))
+
+    def items_of(corpus_rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        at, items = topics.items_of(corpus_rows)
+        return at, places[items]
+
+    return _Subjects(topics.rows.loc[chosen], items_of, weight, topics.counts[chosen])
 
 
 def _subjects(corpus: Corpus, recipe: Recipe, found: Findings) -> dict[str, _Subjects]:
-    subjects = {}
+    subjects: dict[str, _Subjects] = {}
+    for kind, topics in found.topics.items():
+        leads = all(earlier.rows.empty for earlier in subjects.values())
+        weight = _WEIGHT_OF_LEADING_TOPICS if leads else _WEIGHT_OF_OTHER_TOPICS
+        subjects[kind] = _leading_topics(topics, weight if topics.is_clear.any() else _LEAST_WEIGHT)
     if "counts" in recipe.shares:
         leading = found.words.leading(_MOST_WORDS // len(recipe.labels))
         words = [found.words.words[place] for place in leading]
@@ -78,9 +107,11 @@ def _subjects(corpus: Corpus, recipe: Recipe, found: Findings) -> dict[str, _Sub
             at, codes = corpus.lists["words"].entries(rows)
             return at, places[codes]
 
-        subjects["word"] = _Subjects(words, words_of)
+        rows = pd.DataFrame({"word": words}, dtype="str")
+        subjects["word"] = _Subjects(rows, words_of, _WEIGHTS["word"])
     if recipe.needs.aspects:
-        subjects["aspect"] = _Subjects(recipe.needs.aspects.names, corpus.lists["aspects"].entries)
+        rows = pd.DataFrame({"aspect": recipe.needs.aspects.names}, dtype="str")
+        subjects["aspect"] = _Subjects(rows, corpus.lists["aspects"].entries, _WEIGHTS["aspect"])
     return subjects
 
 
@@ -102,11 +133,12 @@ class _Column:
         by_label = by_label.within(self._sizes).within(found.label_sizes)
 
         people = self._sizes[:, np.zeros(len(recipe.labels), int)].columns("people")
-        self.tables = {"groups": self._table("label", recipe.labels, by_label).assign(**people)}
-        self.rates = [self._rates("label", recipe.labels, heads.divided, by_label)]
+        labels = pd.DataFrame({"label": recipe.labels}, dtype="str")
+        self.tables = {"groups": self._table(labels, by_label).assign(**people)}
+        self.rates = [self._rates(labels, heads.divided, by_label)]
 
     def add_subjects(self, kind: str, subjects: _Subjects, allowance: Allowance) -> None:
-        names, found = subjects.names, self._found
+        names, found = subjects.rows, self._found
         mentions = Mentions.of(
             self._corpus, subjects.items_of, len(names), self._groups, self._n_groups, found.repeats
         )
@@ -114,10 +146,12 @@ class _Column:
         typical = np.full(self._n_groups, _TYPICAL_SHARES[kind] * usual_group)
         counts, divided = mentions.count_and_divide(typical, allowance, _FOR_COMPARING[kind])
         people = counts.transposed().interval().within(self._sizes)
+        if subjects.in_all:
+            people = people.within(subjects.in_all)
         share, low, high = (each.ravel().round(4) for each in ratio(people, self._sizes))
-        table = self._table(kind, names, people)
+        table = self._table(names, people)
         self.tables[f"group_{kind}s"] = table.assign(share=share, share_low=low, share_high=high)
-        self.rates.append(self._rates(kind, names, divided.transposed(), people))
+        self.rates.append(self._rates(names, divided.transposed(), people))
 
     def add_mean(self, rating: Rating, allowance: Allowance) -> None:
         ratings, found = self._corpus.ratings, self._found
@@ -148,23 +182,19 @@ class _Column:
             Rates(self._grouping, "mean", [rating.column], means, means, rating.bounds)
         )
 
-    def _table(self, kind: str, names: Sequence[str], counts: Interval) -> pd.DataFrame:
-        group, subject = np.indices(counts.count.shape).reshape(2, -1)
-        return pd.DataFrame(
-            {
-                "by": self._grouping.column,
-                "group": pd.array(self._grouping.names, "str")[group],
-                kind: pd.array(names, "str")[subject],
-                **counts.columns(),
-            }
+    def _table(self, names: pd.DataFrame, counts: Interval) -> pd.DataFrame:
+        """A row for each group and each row of `names`, from counts of groups × names."""
+        groups = pd.DataFrame(
+            {"by": self._grouping.column, "group": self._grouping.names}, dtype="str"
         )
+        return groups.merge(names, how="cross").assign(**counts.columns())
 
-    def _rates(self, kind: str, names: Sequence[str], divided: Noisy, people: Interval) -> Rates:
-        compared = Tally.of(divided, self._divided_sizes)
-        if self._found.repeats != "often":
-            return Rates(self._grouping, kind, names, compared, compared)
-        shown = Tally.of(Noisy(people.count, 0), Noisy(self._sizes.count, 0))
-        return Rates(self._grouping, kind, names, compared, shown)
+    def _rates(self, names: pd.DataFrame, divided: Noisy, people: Interval) -> Rates:
+        kind, stances = names.columns[0], list(names.get("stance", ()))
+        compared = shown = Tally.of(divided, self._divided_sizes)
+        if self._found.repeats == "often":
+            shown = Tally.of(Noisy(people.count, 0), Noisy(self._sizes.count, 0))
+        return Rates(self._grouping, kind, list(names[kind]), compared, shown, stances=stances)
 
 
 def _count_raters(
@@ -232,8 +262,15 @@ class GroupsPart(Part):
     def needs(self, settings: Any) -> Needs:
         return Needs(groupings=parse_groupings(settings.groups))
 
+    def weight(self, settings: Any, labels: Sequence[str]) -> float:
+        """Where themes or subjects are released, who says them is worth as much as they are."""
+        has_topics = settings.parts is None or {"themes", "subjects"} & set(settings.parts)
+        return super().weight(settings, labels) * (
+            _WEIGHT_IN_A_RELEASE_OF_TOPICS if has_topics else 1
+        )
+
     def check(self, recipe: Recipe) -> None:
-        per_group = len(recipe.labels)
+        per_group = len(recipe.labels) + 2 * (_MOST_UNHAPPY_TOPICS + _MOST_PRAISE)
         if "counts" in recipe.shares:
             per_group += _MOST_WORDS
         if recipe.needs.aspects:
@@ -261,7 +298,8 @@ class GroupsPart(Part):
         self, corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings
     ) -> None:
         subjects, rating = _subjects(corpus, recipe, found), recipe.needs.rating
-        weights = {kind: _WEIGHTS[kind] for kind in ("label", *subjects)}
+        weights: dict[str, float] = {"label": _WEIGHTS["label"]}
+        weights |= {kind: own.weight for kind, own in subjects.items()}
         if rating:
             weights["mean"] = _WEIGHTS["mean"]
         if found.repeats == "often":
@@ -280,7 +318,11 @@ class GroupsPart(Part):
         for name in columns[0].tables:
             pieces = [column.tables[name] for column in columns]
             found.tables[name] = pd.concat(pieces, ignore_index=True)
-        found.tables["differences"] = differences([each for c in columns for each in c.rates])
+        rates = [each for column in columns for each in column.rates]
+        found.tables["differences"], found.detectable = differences(rates), detectable(rates)
+
+    def label_entries(self, found: Findings, recipe: Recipe) -> dict[str, Any]:
+        return {"detectable_differences": found.detectable}
 
     def score(self, released: Tables, truth: Truth) -> Iterator[Score]:
         yield from super().score(released, truth)
@@ -288,7 +330,7 @@ class GroupsPart(Part):
         for column, error in errors.groupby(released["groups"]["by"], sort=False).mean().items():
             yield Score("group_error", str(column), error)
 
-    def findings(self, bundle: Published, say: Wording) -> Iterator[Finding]:
+    def findings(self, bundle: Published, say: Wording) -> Iterator[Said]:
         for breakdown in breakdowns(bundle):
             yield from BreakdownPage(breakdown, bundle, say).findings()
 

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dptext._input.groupings import OTHER
+from dptext._measure.differences import Difference
 from dptext._pages.breakdowns import Breakdown
 from dptext._pages.charts.panels import (
     FROM_THEN_ON,
@@ -22,15 +24,16 @@ from dptext._pages.charts.panels import (
 )
 from dptext._pages.charts.tables import Bars, HeatMap
 from dptext._pages.charts.trend import Trend
-from dptext._pages.findings import Finding, about_share, bold, named
+from dptext._pages.findings import Finding, about_share, bold, named, rounded_count
 from dptext._pages.labels import NAVY
-from dptext._pages.published import Published, beyond_doubt, largest_first, size_of
+from dptext._pages.points import STANCE_COLOURS, Whereabouts
+from dptext._pages.published import Published, beyond_doubt, largest_first, size_of, summed
 from dptext._pages.sections import Bullets, CountedLists, Details, Piece, Remark, Section
 from dptext._pages.wording import Wording
 from dptext._parts.aspects import aspect_names
 
 _MOST_TOLD, _MOST_LISTED = 4, 50  # differences among the findings, and in the section
-_MOST_CHANGES, _MOST_GROUP_WORDS = 3, 6
+_MOST_CHANGES, _MOST_GROUP_WORDS = 4, 6
 _WIDEST_SHARE = 0.35  # of an interval in a heat map, whose shades are otherwise mostly noise
 _MOST_DISTORTION = 0.2  # in the lower side's share, as a part of the higher side's
 _HEAT = "#3b3fb0"
@@ -44,41 +47,73 @@ class BreakdownPage:
         self.keys = [*breakdown.keys, OTHER]
         self.names = {key: breakdown.name(key, say) for key in self.keys}
         self.aspects = aspect_names(bundle, say)
-        self.differences = self._rows("differences")
+        self.is_compared = "differences" in bundle.tables  # A report may have left the table out.
+        rows = (
+            self._rows("differences")
+            if self.is_compared
+            else pd.DataFrame(columns=Difference._fields)
+        )
+        # Older bundles have no `stance`, and a row of no topic has none.
+        self.differences = rows.assign(stance=rows["stance"].fillna("") if "stance" in rows else "")
         self.marks: dict[tuple[str, str, str], str] = {}
         for row in self.differences.itertuples():
             mark = HIGHER if row.direction == "higher" else LOWER
             if row.pattern == "from":
                 mark += FROM_THEN_ON
-            self.marks.setdefault((row.kind, row.group, row.subject), mark)
+            self.marks.setdefault((row.kind + row.stance, row.group, row.subject), mark)
 
     def _rows(self, table: str) -> pd.DataFrame:
         return self.bundle.rows(table, by=self.breakdown.column)
 
     # Sentences.
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self) -> Iterator[Finding | Whereabouts]:
         say, period = self.say, self.breakdown.period
-        sentences = [self._sentence(row) for row in self._telling()]
-        if not sentences and period:
-            by = say(f"by.periods.{period}")
-            sentences = [say("groups.no_change", period=by, column=self.breakdown.column)]
-        elif not sentences:
-            sentences = [say("groups.no_difference", column=self.breakdown.column)]
+        for row in self.differences.itertuples():
+            if row.stance and row.direction == "higher":
+                words = say(f"groups.whereabouts.{self._where(row)}", name=self.names[row.group])
+                yield Whereabouts((row.kind, row.subject, row.stance), words, self._sentence(row))
+        if not self.is_compared:
+            return
+        sentences = [self._sentence(row) for row in self._telling()] or [self._nothing_found()]
         heading = say("groups.card.changed") if period else say("groups.card.differs")
         for sentence in sentences:
             yield Finding(sentence, heading=heading, order=45 if period else 40)
+
+    def _nothing_found(self) -> str:
+        say, column, period = self.say, self.breakdown.column, self.breakdown.period
+        said = [say("groups.no_difference", column=column)]
+        if period:
+            said = [say("groups.no_change", period=say(f"by.periods.{period}"), column=column)]
+        rise = self.bundle.privacy.get("detectable_differences", {}).get(column)
+        if rise == 1:
+            said.append(say("groups.missed.any"))
+        elif rise:
+            said.append(say(f"groups.missed.{'period' if period else 'group'}", share=0.05 + rise))
+        return say.sentences(said)
+
+    def _where(self, row: Any) -> str:
+        if row.pattern == "from":
+            return "from"
+        return "period" if self.breakdown.period else "group"
 
     def _telling(self) -> list[Any]:
         """Where complaints rose, then each group's strongest difference before any one's second."""
         looks = self.bundle.looks
 
         def is_more_complaints(row: Any) -> bool:
-            is_rise = row.kind == "label" and row.direction == "higher"
-            return is_rise and looks[row.subject].meaning == "negative"
+            if row.direction != "higher":
+                return False
+            if row.kind == "label":
+                return looks[row.subject].meaning == "negative"
+            return row.stance in ("complaint", "request")
 
         rows = [row for row in self.differences.itertuples() if row.group != OTHER]
-        rows.sort(key=is_more_complaints, reverse=True)
+        # A theme says what a subject only names, and either says more than a word or an aspect.
+        for kind in ("theme", "subject"):
+            if any(row.kind == kind for row in rows):
+                rows = [row for row in rows if row.kind in (kind, "label", "mean")]
+        rows.sort(key=lambda row: (not is_more_complaints(row), not row.stance))
         turns: list[tuple[int, Any]] = []
         taken: Counter[str] = Counter()
         told_of_labels = set()
@@ -100,18 +135,19 @@ class BreakdownPage:
     def _sentence(self, row: Any) -> str:
         """One row of differences.csv in words."""
         say, differences = self.say, self.differences
-        where = "period" if self.breakdown.period else "group"
-        if row.pattern == "from":
-            where = "from"
+        where = self._where(row)
         name = bold(self.names[row.group])
         place = say(f"groups.place.{where}", name=name, column=self.breakdown.column)
         alike = (differences["kind"] == row.kind) & (differences["subject"] == row.subject)
+        alike &= differences["stance"] == row.stance
         # If another group differs in the same thing, that one may have been set aside.
         others = say("groups.others.compared") if alike.sum() > 1 else say(f"groups.others.{where}")
         if row.kind == "label":
             subject = bold(say(self.bundle.looks[row.subject].reviews))
         else:
             subject = named([self._subject_name(row.kind, row.subject)], say)
+        if row.kind == "subject":
+            subject = say(f"groups.stance.{row.stance}", subject=subject)
         of_people = self._tells_people(row)
         # Older bundles have no `rate`, but their `value` is one.
         numbers = getattr(row, "rate", row.value), getattr(row, "rest_rate", row.rest)
@@ -124,7 +160,7 @@ class BreakdownPage:
             value, rest = (say("findings.about", value=f"{number:,.2f}") for number in numbers)
         else:
             value, rest = (about_share(number, say) for number in numbers)
-        return say(
+        difference = say(
             f"groups.difference.{row.direction}",
             place=place,
             subject=subject,
@@ -132,6 +168,33 @@ class BreakdownPage:
             rest=rest,
             others=others,
         )
+        return say.sentences([difference, self._size_of_side(row)])
+
+    def _size_of_side(self, row: Any) -> str:
+        """How many say a topic in the marked group. Periods are not added: people may repeat."""
+        is_sum = row.pattern == "from"
+        if (
+            not row.stance
+            or row.direction == "lower"
+            or (is_sum and self.bundle.counts_authors_once)
+        ):
+            return ""
+        keys = (
+            self.breakdown.keys[self.breakdown.keys.index(row.group) :] if is_sum else [row.group]
+        )
+        cells = self._cells(row.kind, row.subject, row.stance)
+        count, margin = summed(cells[cells["group"].isin(keys)])
+        everywhere = self.bundle.rows(f"{row.kind}s", **{row.kind: row.subject}, stance=row.stance)
+        count = min(count, everywhere["count"].max())
+        return self.say(
+            "groups.size", size=rounded_count(count, margin, self.bundle.unit, self.say)
+        )
+
+    def _cells(self, kind: str, subject: str, stance: str) -> pd.DataFrame:
+        """The rows of one word, aspect, theme or subject in this column's groups."""
+        cells = self._rows(f"group_{kind}s")
+        cells = cells[cells[kind] == subject]
+        return cells[cells["stance"] == stance] if stance else cells
 
     def _tells_people(self, row: Any) -> bool:
         """Whether the shares of people tell the difference that was found among reviews.
@@ -149,6 +212,8 @@ class BreakdownPage:
         return is_alike and people[0] > people[1]
 
     def _subject_name(self, kind: str, subject: str) -> str:
+        if kind == "theme" and self.say.language == "en":
+            return self.bundle.rows("themes", theme=subject)["english"].iloc[0]
         return self.aspects[subject] if kind == "aspect" else subject
 
     # The section.
@@ -167,9 +232,11 @@ class BreakdownPage:
         )
         pieces: list[Piece] = [bars]
         if breakdown.period:
-            panels = self._totals(breakdown.keys) + self._changes()
+            panels = self._changes(breakdown.keys) + self._totals(breakdown.keys)
             trend = Trend(file="trends", title=title, notes=notes, measure=measure, panels=panels)
             pieces = [trend, Details(say("groups.as_table"), [bars], is_printed=False)]
+        elif changes := self._changes(self.keys):
+            pieces.insert(0, replace(bars, file="differences", panels=changes))
         if "group_aspects" in self.bundle.tables:
             pieces += self._heat_map()
         if len(self.differences):
@@ -186,7 +253,7 @@ class BreakdownPage:
             said.append(say("groups.divided"))
         if len(self.differences):
             said.append(say("groups.marked", marks=say("groups.marks")))
-        else:
+        elif self.is_compared:
             said.append(say("groups.unmarked"))
         return Section(anchor, title, pieces, say.sentences(said), order=60)
 
@@ -246,15 +313,25 @@ class BreakdownPage:
         ticks = round_ticks(max(min(ends) - room, least), min(max(ends) + room, most))
         return Panel(self.say("mean.title", column=column), NAVY, rows, "mean", ticks)
 
-    def _changes(self) -> list[Panel]:
-        """The words and aspects that changed most clearly."""
+    def _changes(self, keys: Sequence[str]) -> list[Panel]:
+        """The things that differ most clearly: themes first, then subjects, words and aspects."""
         rows = self.differences
-        rows = rows[rows["kind"].isin(["word", "aspect"]) & (rows["group"] != OTHER)]
+        rows = rows[~rows["kind"].isin(["label", "mean"]) & (rows["group"] != OTHER)]
+        rows = rows.sort_values(
+            "kind", key=lambda kinds: kinds.map({"theme": 0, "subject": 1}), kind="stable"
+        )
         panels = []
-        for row in rows.drop_duplicates(["kind", "subject"]).head(_MOST_CHANGES).itertuples():
-            counts = self._counts(f"group_{row.kind}s", row.kind, row.subject, self.breakdown.keys)
+        for row in (
+            rows.drop_duplicates(["kind", "subject", "stance"]).head(_MOST_CHANGES).itertuples()
+        ):
+            cells = self._cells(row.kind, row.subject, row.stance)
+            counts = self._by_group(cells, row.kind + row.stance, row.subject, keys)
             name = self._subject_name(row.kind, row.subject)
-            panels.append(Panel(self.say(f"groups.trend.{row.kind}", name=name), NAVY, counts))
+            if row.kind == "subject":
+                title = self.say(f"subjects.point.{row.stance}", subject=name)
+            else:
+                title = self.say(f"groups.trend.{row.kind}", name=name)
+            panels.append(Panel(title, STANCE_COLOURS.get(row.stance, NAVY), counts))
         return on_one_axis(panels)
 
     def _heat_map(self) -> list[Piece]:

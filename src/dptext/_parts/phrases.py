@@ -1,7 +1,6 @@
 """Phrases: what is said of what. The candidates are made of selected words, so they need no δ."""
 
 from collections.abc import Callable, Iterator
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from dptext._measure.games import (
     Game,
     Run,
     given_words,
+    made_up_nouns,
     planted_corpus,
     whole_allowance,
 )
@@ -117,7 +117,7 @@ def _share_unsaid(phrases: pd.DataFrame, truth: Truth) -> float:
 
 def _phrases_game(planted: np.ndarray, _: Budget) -> Run:
     """Each unit says several things of a target of its own, again and again."""
-    names = ["ザ" + "".join(kana) for kana in product("ガギグゲゴバビブ", repeat=3)][: len(planted)]
+    names = made_up_nouns(len(planted))
     opinions = ["狭い", "古い", "遠い", "薄い", "暗い", "高い"]
 
     def reviews(unit: int) -> list[dict]:

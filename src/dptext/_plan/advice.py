@@ -1,7 +1,7 @@
 """Which release to make: the smallest ε that meets the user's targets, and the parts to keep."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -11,7 +11,10 @@ from dptext._measure.recipe import Recipe
 from dptext._measure.scoring import GOOD_ERROR, RELATIVE_ERROR
 from dptext._parts import parts_of
 
-_EPSILON_IF_NONE_IS_ENOUGH = 3.0
+MOST_REPETITIONS = 12
+_SMALLEST_EPSILON, _EPSILON_IF_NONE_IS_ENOUGH = 0.1, 3.0
+# An ε is judged by what the page would open with: the first of these measures that a release has.
+_FINDINGS = ("theme_recall", "subject_recall", "target_overlap", RELATIVE_ERROR)
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,13 @@ class Recommendation:
     shown_epsilon: float  # for the preview and the command
     parts: list[str]
     dropped: list[str]
+    judged_by: list[str]  # the measures that have a target
+    missed: dict[float, list[str]]  # for each ε, those whose target it misses too often
+
+
+def advisable(epsilons: Sequence[float]) -> list[float]:
+    """Those of the study's grid that a release could sensibly have."""
+    return [epsilon for epsilon in epsilons if epsilon >= _SMALLEST_EPSILON] or list(epsilons)
 
 
 def recommend(trials: pd.DataFrame, recipe: Recipe, targets: Advice) -> Recommendation:
@@ -33,18 +43,44 @@ def recommend(trials: pd.DataFrame, recipe: Recipe, targets: Advice) -> Recommen
 
     shown, tried = epsilon, trials["epsilon"].unique()
     if math.isnan(epsilon):
-        shown = tried[0] if len(tried) == 1 else _EPSILON_IF_NONE_IS_ENOUGH
+        shown = min(tried, key=lambda each: abs(each - _EPSILON_IF_NONE_IS_ENOUGH))
     means = trials[trials["epsilon"] == shown].groupby(["measure", "label"])["value"].mean()
     for part in parts:
         if not part.is_worth_its_share(means) or dropped & set(part.builds_on(recipe.settings)):
             dropped.add(part.name)
     kept = [name for name in recipe.parts if name not in dropped] or list(recipe.parts)
+    shares = shares_meeting(trials, targets)
+    is_missed = shares < targets.reliability - 1e-9
     return Recommendation(
         epsilon=None if math.isnan(epsilon) else float(epsilon),
         shown_epsilon=float(shown),
         parts=kept,
         dropped=[name for name in recipe.parts if name not in kept],
+        judged_by=list(shares),
+        missed={float(each): list(row.index[row]) for each, row in is_missed.iterrows()},
     )
+
+
+def shares_meeting(trials: pd.DataFrame, targets: Advice) -> pd.DataFrame:
+    """ε × measures: the share of simulated releases that meet each target, under every label.
+
+    The study draws more releases than a plan does, and at smaller ε too. Both are judged by the
+    same ones, so that they give the same advice.
+    """
+    is_judged = trials["epsilon"].isin(advisable(trials["epsilon"].unique().tolist()))
+    trials = trials[is_judged & (trials["repetition"] < MOST_REPETITIONS)]
+    measured = set(trials["measure"])
+    findings = [name for name in _FINDINGS if name in measured][:1]
+    shares = {}
+    for name in [*findings, *measured & {targets.metric}]:
+        scores = trials[trials["measure"] == name].groupby(["epsilon", "repetition"])["value"]
+        if name == RELATIVE_ERROR:  # The config sets no target for errors.
+            is_met = scores.max() <= GOOD_ERROR
+        else:
+            least = targets.quality if name == targets.metric else targets.overlap
+            is_met = scores.min() >= least - 1e-9
+        shares[name] = is_met.groupby("epsilon").mean()
+    return pd.DataFrame(shares)
 
 
 def release_advice(
@@ -54,16 +90,10 @@ def release_advice(
 
     It is NaN if there is none. `share_met` is the share of releases that meet the hardest target.
     """
-    scores = trials.groupby(["measure", "epsilon", "repetition"])["value"]
-    lowest, highest, measured = scores.min(), scores.max(), set(trials["measure"]) - set(ignoring)
-    least = {"target_overlap": targets.overlap, targets.metric: targets.quality}
-    met = [lowest[name] >= target - 1e-9 for name, target in least.items() if name in measured]
-    # The config sets no target for errors. They decide only if there are no words to go by.
-    if "target_overlap" not in measured and RELATIVE_ERROR in measured:
-        met.append(highest[RELATIVE_ERROR] <= GOOD_ERROR)
-    if not met:
+    shares = shares_meeting(trials, targets).drop(columns=list(ignoring), errors="ignore")
+    if shares.empty:
         return {"epsilon": math.nan, "share_met": math.nan}
-    share = pd.concat([each.groupby("epsilon").mean() for each in met], axis=1).min(axis=1)
+    share = shares.min(axis=1)
     # A small ε can pass by luck, but hardly together with every larger one.
     least_from_here_on = share[::-1].cummin()[::-1]
     enough = share.index[least_from_here_on >= targets.reliability - 1e-9]

@@ -19,7 +19,7 @@ from dptext._measure.recipe import privacy_unit
 from dptext._pages.guarantee import guess_bound
 from dptext._pages.plan import plan_page
 from dptext._parts import PARTS, parts_of
-from dptext._plan.advice import Recommendation, recommend
+from dptext._plan.advice import MOST_REPETITIONS, Recommendation, advisable, recommend
 from dptext._plan.forecast import MEASURES, Forecast, plan_table
 from dptext._plan.typed import release_command
 from dptext._progress import log
@@ -32,11 +32,10 @@ from dptext._settings import flag_keys
 from dptext._tables import write_csv
 from dptext._text.extract import feature_blocks
 
-EPSILONS = (0.1, 0.3, 0.5, 1.0, 2.0, 3.0, 5.0, 8.0)
 MAX_PEOPLE = 5_000_000
 
 # Large data varies less from one draw to the next, and takes longer.
-_REPETITIONS, _ROWS_SIMULATED = (3, 12), 4_000_000
+_REPETITIONS, _ROWS_SIMULATED = (3, MOST_REPETITIONS), 4_000_000
 
 
 def write_plan(
@@ -55,7 +54,9 @@ def write_plan(
         raise DptextError(f"--out {out} is a file. A plan needs a folder of its own.")
     refuse_bundle(out)
     config = config_with_flags(file, layers, flags)
-    epsilons = sorted({*EPSILONS, config.release.epsilon or 1})
+    epsilons = advisable(config.counts.grid())
+    if config.release.epsilon:
+        epsilons = sorted({*epsilons, config.release.epsilon})
     if flags.get("epsilon") and config.release.epsilon:
         epsilons = [config.release.epsilon]
     forecast, unit_column = _forecast(source, config, epsilons, people, workers)

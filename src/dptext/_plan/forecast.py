@@ -36,7 +36,7 @@ class Forecast:
     """Simulated releases of one corpus.
 
     `budgets` maps each ε to what a bundle may then spend. `leaving` names parts not to run, and
-    `target_k` is the number of top words that the advice asks to be found.
+    `target_k` is how many of the top complaints, or words, the advice asks to be found.
     """
 
     def __init__(

@@ -83,6 +83,13 @@ class Allowance:
         total = math.fsum(weights)
         return [Allowance(self._accountant, self._part, self.rho * (w / total)) for w in weights]
 
+    def joined(self, others: Sequence["Allowance"]) -> "Allowance":
+        """One allowance in place of this and some others, none of which has been used."""
+        for allowance in (self, *others):
+            allowance._use()
+        rho = math.fsum(allowance.rho for allowance in (self, *others))
+        return Allowance(self._accountant, self._part, rho)
+
     def gaussian(self, statistic: str, values: np.ndarray) -> Noisy:
         """Spend all of this on values that one unit moves by at most 1 in L2 norm."""
         self._use()

@@ -20,10 +20,14 @@ _SIZES = np.array([1, 2, 3, 4, 5, 6, 8, 11, 16, 23, 32, 45, 64, 100, 150, 250, 4
 
 
 def private_totals(
-    cells: np.ndarray, n_cells: int, units: np.ndarray, allowance: Allowance
+    cells: np.ndarray,
+    n_cells: int,
+    units: np.ndarray,
+    allowance: Allowance,
+    statistic: str = "totals",
 ) -> Noisy:
     """The units in each cell, given each row's cell. A unit is divided equally among its rows."""
-    return allowance.gaussian("totals", np.bincount(cells, row_weights(units), n_cells))
+    return allowance.gaussian(statistic, np.bincount(cells, row_weights(units), n_cells))
 
 
 def private_members(

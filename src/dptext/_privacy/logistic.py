@@ -65,6 +65,7 @@ class _Descent:
         centred: int,
         allowance: Allowance,
         plan: Schedule,
+        first_weights: np.ndarray | float,
     ) -> None:
         self._schedule, scale = plan, allowance.scale
         for_sizes, for_centre, for_gradients = allowance.split(*_SHARES)
@@ -79,7 +80,9 @@ class _Descent:
 
         self.steps, self._step_size = plan.steps_and_size(self._size / scale if scale else 1e9)
         self._allowances = for_gradients.split(*[1] * self.steps)
-        self._point = self._velocity = self._late_sum = np.zeros((len(sums) + 1, len(sizes)))
+        self._velocity = self._late_sum = np.zeros((len(sums) + 1, len(sizes)))
+        self._point = self._velocity.copy()
+        self._point[0] = first_weights
 
     def _linear(self, point: np.ndarray) -> Linear:
         return Linear(point[:-1], self._schedule.constant * point[-1] - self.centre @ point[:-1])
@@ -110,14 +113,18 @@ def private_logistic(
     units: np.ndarray,
     allowances: Sequence[Allowance],
     schedule: Schedule = Schedule(),
+    first_weights: np.ndarray | float = 0,
 ) -> list[Linear]:
-    """A model for each allowance. `targets` is rows × outputs, true for each row's class."""
+    """A model for each allowance. `targets` is rows × outputs, true for each row's class.
+
+    Training starts from `first_weights` for the first feature, which must be public, and else 0.
+    """
     precision = features.squared_norms.dtype
     weight, outputs = row_weights(units).astype(precision), targets.shape[1]
     sizes = weight @ targets if outputs > 1 else weight.sum(keepdims=True)
     sums = features.weighted_sum((weight / np.sqrt(np.maximum(features.squared_norms, 1)))[:, None])
     descents = [
-        _Descent(sizes, sums[:, 0], features.centred_dimensions, allowance, schedule)
+        _Descent(sizes, sums[:, 0], features.centred_dimensions, allowance, schedule, first_weights)
         for allowance in allowances
     ]
     centres = np.column_stack([descent.centre for descent in descents]).astype(precision)

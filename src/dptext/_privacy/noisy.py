@@ -26,7 +26,9 @@ class Interval:
     def within(self, whole: "Interval") -> "Interval":
         """These counts, cut down to that of the `whole` whose people they count some of."""
         count = np.minimum(self.count, np.maximum(whole.count, 0))
-        high = np.minimum(self.high, np.maximum(whole.high, 0))
+        # The whole's own interval misses now and then, so half as much again is allowed for.
+        highest = whole.high + (whole.high - whole.count) // 2
+        high = np.minimum(self.high, np.maximum(highest, 0))
         return Interval(count, np.minimum(self.low, count), np.maximum(high, count))
 
     def columns(self, name: str | None = None) -> dict[str, np.ndarray]:

@@ -60,7 +60,7 @@ def _term_rules(config: Config, needs: Needs) -> TermRules | None:
             "terms.stop_words cannot keep a word out of --words keywords. Release terms, which is "
             "the default, or remove the list."
         )
-    if needs.phrases or needs.aspects or (needs.words and not reads_keywords):
+    if needs.phrases or needs.aspects or needs.subjects or (needs.words and not reads_keywords):
         return load_term_rules(config.terms)
     return None
 

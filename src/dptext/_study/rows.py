@@ -17,7 +17,8 @@ from dptext._measure.recipe import privacy_unit
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    # Columns `words`, `label` and `unit` (codes), and where known `vector_rows` and `crowd`.
+    # Columns `words`, `label` and `unit` (codes), and where known `vector_rows`, `leaning` and
+    # `crowd`.
     table: pa.Table
     label_names: tuple[str, ...]
     unit: str  # "author" or "review"
@@ -88,7 +89,7 @@ def make_rows(
         "label": table["label"],
         "unit": table["author"] if by_author else np.arange(table.num_rows),
     }
-    for name in ("vector_rows", "crowd"):
+    for name in ("vector_rows", "leaning", "crowd"):
         if name in table.column_names:
             columns[name] = table[name]
     limit = max_words_per_author if by_author else max_per_review

@@ -11,9 +11,13 @@ import pyarrow.compute as pc
 
 from dptext._errors import DptextError
 from dptext._text.article.corrected import corrected_keywords
+from dptext._text.article.selection import keyword_table
+from dptext._text.meaning.reader import Meaning
+from dptext._text.meaning.themes import ThemeCoder
 from dptext._text.tagging import Tagger, check_tagger, token_table
 from dptext._text.terms.aspects import AspectList
 from dptext._text.terms.reader import term_reader
+from dptext._text.terms.subjects import SUBJECT_COLUMNS
 from dptext._text.terms.term_rules import TermRules
 from dptext._text.tokens.columns import TokenArrays
 from dptext._text.tokens.table import texts_of
@@ -39,6 +43,9 @@ class FeatureSpec:
     rules: TermRules | None = None
     phrases: bool = False
     aspects: AspectList | None = None
+    subjects: bool = False
+    coders: tuple[ThemeCoder, ...] = ()
+    leaning: bool = False
     # A stored classifier's weights belong to the words as its own version of dptext read them.
     revision: int = REVISION
 
@@ -59,6 +66,9 @@ class FeatureSpec:
             (self.phrases, "phrase_targets", strings),
             (self.phrases, "phrase_opinions", strings),
             (self.aspects, "aspects", numbers),
+            *((self.subjects, name, kind) for name, kind in SUBJECT_COLUMNS.items()),
+            *((self.coders, name, numbers) for name in ("stances", "themes", "best_bank")),
+            (self.leaning, "leaning", pa.list_(pa.float32())),
         ]
         return pa.schema((name, kind) for is_wanted, name, kind in fields if is_wanted)
 
@@ -107,16 +117,29 @@ def _columns(tokens: pa.RecordBatch, spec: FeatureSpec) -> dict[str, pa.Array]:
             columns["corrected"] = corrected_keywords(
                 arrays, spec.max_keywords, keeps_names=spec.revision == 1
             )
-    if spec.rules or spec.phrases or spec.aspects:
-        reader = term_reader(spec.rules or TermRules(), spec.phrases, spec.aspects, spec.revision)
-        columns |= reader.columns(tokens if spec.revision == 1 else plainly_spelt(tokens))
+    reads_terms = spec.rules or spec.phrases or spec.aspects or spec.subjects
+    reads_meaning = spec.subjects or spec.coders or spec.leaning
+    if spec.revision > 1 and (reads_terms or reads_meaning):
+        tokens = plainly_spelt(tokens)
+    stance_of_token = None
+    if reads_meaning:
+        meaning = Meaning(tokens)
+        columns["leaning"] = meaning.leaning_column()
+        if spec.coders:
+            columns |= meaning.theme_columns(spec.coders)
+        if spec.subjects:
+            stance_of_token = meaning.stance_of_token
+    if reads_terms:
+        finds_phrases = spec.phrases or spec.subjects
+        reader = term_reader(spec.rules or TermRules(), finds_phrases, spec.aspects, spec.revision)
+        columns |= reader.columns(tokens, stance_of_token)
     return columns
 
 
 def plainly_spelt(tokens: pa.RecordBatch) -> pa.RecordBatch:
     """The tokens, with each review that Sudachi would misread respelt and split again.
 
-    Only terms read these. Keywords and vector rows keep the tokens that GiNZA would give.
+    Terms and meanings read these. Keywords and vector rows keep the tokens that GiNZA would give.
     """
     texts = texts_of(tokens)
     changed = {}
@@ -131,3 +154,9 @@ def plainly_spelt(tokens: pa.RecordBatch) -> pa.RecordBatch:
     order = np.arange(tokens.num_rows)
     order[list(changed)] = tokens.num_rows + np.arange(len(changed))
     return both.take(order).combine_chunks().to_batches()[0]
+
+
+def study_table(tokens: pa.Table, limit: int) -> pa.Table:
+    """What the study reads of each review: both methods' keywords, its vector rows and leaning."""
+    leanings = feature_table(tokens, FeatureSpec("dictionary", limit, leaning=True))
+    return keyword_table(tokens, limit).append_column("leaning", leanings["leaning"])

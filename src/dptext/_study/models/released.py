@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow.compute as pc
 
-from dptext._measure.embedding import Embedding
+from dptext._measure.leaning import LeaningEmbedding, starting_weights
 from dptext._measure.naive_bayes import naive_bayes
 from dptext._privacy.accountant import sole_allowance
 from dptext._privacy.budget import Budget
 from dptext._privacy.logistic import private_logistic
 from dptext._privacy.noise import SeededNoise
 from dptext._study.models.split import Fit, Split
+from dptext._study.rows import Rows
 from dptext._study.word_counts import noisy_words
 
 _ROWS_TIMES_MODELS_AT_ONCE = 4_000_000
@@ -26,13 +28,18 @@ def count_nb(split: Split) -> Fit:
     return fit
 
 
+def _features(rows: Rows) -> LeaningEmbedding:
+    leanings = pc.list_flatten(rows.table["leaning"]).to_numpy()
+    return LeaningEmbedding(leanings, rows.table["vector_rows"], np.float32)
+
+
 class VectorFits:
     """A Fit that can also do many ε at once, which is several times faster."""
 
     def __init__(self, split: Split) -> None:
         self._split = split
-        self._train = Embedding(split.train.table["vector_rows"], np.float32)
-        self._test = Embedding(split.test.table["vector_rows"], np.float32)
+        self._train = _features(split.train)
+        self._test = _features(split.test)
 
     def __call__(self, epsilon: float, seed: int) -> np.ndarray:
         return self.together([(epsilon, seed)])[0]
@@ -46,9 +53,12 @@ class VectorFits:
             for epsilon, seed in cells
         ]
         at_once = max(_ROWS_TIMES_MODELS_AT_ONCE // len(targets), 1)
+        start_from = starting_weights(split.rows.label_names, split.target)
         scores = []
         for start in range(0, len(cells), at_once):
             batch = allowances[start : start + at_once]
-            for model in private_logistic(self._train, targets, split.train.units, batch):
+            for model in private_logistic(
+                self._train, targets, split.train.units, batch, first_weights=start_from
+            ):
                 scores.append(self._test.times(model.weights)[:, 0] + model.intercepts)
         return scores

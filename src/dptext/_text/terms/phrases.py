@@ -126,9 +126,9 @@ def _takes(word: Word, own: str, link: Link, is_of_ease: bool) -> tuple[Link, ..
     return tuple(takes)
 
 
-def find_phrases(slots: list[Slot]) -> list[tuple[str, str]]:
-    """The distinct (target, opinion) pairs of one review, in order."""
-    pairs: list[tuple[str, str]] = []
+def find_phrases(slots: list[Slot]) -> list[tuple[str, str, int]]:
+    """The phrases of one review, in order: the target, the opinion and the opinion's place."""
+    pairs: list[tuple[str, str, int]] = []
     sentence = _Sentence(slots, pairs)
     for at, word in enumerate(slots):
         if word.is_predicate:
@@ -139,8 +139,8 @@ def find_phrases(slots: list[Slot]) -> list[tuple[str, str]]:
         if word.ends_sentence:
             sentence = _Sentence(slots, pairs)
     return [
-        (target, opinion)
-        for target, opinion in dict.fromkeys(pairs)
+        (target, opinion, at)
+        for target, opinion, at in pairs
         if target and target != opinion and can_be_target(target) and can_be_opinion(opinion)
     ]
 
@@ -148,7 +148,7 @@ def find_phrases(slots: list[Slot]) -> list[tuple[str, str]]:
 class _Sentence:
     """The nouns that are waiting for a predicate, as a sentence is read from left to right."""
 
-    def __init__(self, slots: list[Slot], pairs: list[tuple[str, str]]) -> None:
+    def __init__(self, slots: list[Slot], pairs: list[tuple[str, str, int]]) -> None:
         self.slots, self.pairs = slots, pairs
         self.previous = _EDGE
         self.subjects: list[str] = []
@@ -180,7 +180,7 @@ class _Sentence:
         if word.opinion:
             for target in self._targets(word, head, passes):
                 if not (word.is_plain_verb and target == self.defective):
-                    self.pairs.append((target, word.opinion))
+                    self.pairs.append((target, word.opinion, at))
             if head and word.is_defect:
                 self.defective = head
         if not passes:

@@ -5,14 +5,16 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from dptext._text.terms.aspect_finder import AspectFinder, Mention
 from dptext._text.terms.aspects import AspectList
 from dptext._text.terms.phrases import Slot, find_phrases, slot
+from dptext._text.terms.subjects import SubjectLists, stances_of_chunks
 from dptext._text.terms.term_rules import TermRules
 from dptext._text.terms.writer import TermWriter, unjudged
-from dptext._text.words.chunks import Chunk, chunks_of, review_tokens
+from dptext._text.words.chunks import Chunk, by_review, chunks_of, review_tokens
 from dptext._text.words.codes import may_hold_codes, with_codes_whole
 from dptext._text.words.context import bears_on_others, reread_around
 from dptext._text.words.inflection import Ending, Kind
@@ -48,36 +50,55 @@ class TermReader:
         self._reading = lru_cache(_CHUNKS_REMEMBERED // 2)(self._read_word)
         self._read = lru_cache(_CHUNKS_REMEMBERED)(self._read_chunk)
 
-    def reviews(self, tokens: pa.RecordBatch) -> Iterator[tuple[list[Token], list[Reading]]]:
-        """Each review's tokens, and its words as read in their sentences."""
+    def _reviews(
+        self, tokens: pa.RecordBatch
+    ) -> Iterator[tuple[list[Token], list[Chunk], list[Reading]]]:
+        """Each review's tokens, its chunks, and those as read in their sentences."""
         reviews = review_tokens(tokens, keeps_names=self._is_first_revision)
         for review, has_codes in zip(reviews, may_hold_codes(tokens), strict=True):
             merged = self._writer.expressions.merge(review)
             if has_codes and not self._is_first_revision:
                 merged = with_codes_whole(merged)
-            readings = list(map(self._read, chunks_of(merged)))
-            yield review, readings if self._is_first_revision else self._in_context(readings)
+            chunks = chunks_of(merged)
+            readings = list(map(self._read, chunks))
+            yield (
+                review,
+                chunks,
+                readings if self._is_first_revision else self._in_context(readings),
+            )
 
-    def columns(self, tokens: pa.RecordBatch) -> dict[str, pa.Array]:
-        """`terms`, `phrase_targets`, `phrase_opinions` and `aspects`, each a list a review."""
+    def columns(
+        self, tokens: pa.RecordBatch, stance_of_token: np.ndarray | None = None
+    ) -> dict[str, pa.Array]:
+        """`terms`, `phrase_targets`, `phrase_opinions` and `aspects`, each a list a review.
+
+        Given each token's stance, the SUBJECT_COLUMNS too.
+        """
         terms, targets, opinions, aspects = [], [], [], []
-        for review, readings in self.reviews(tokens):
+        subjects, stances = SubjectLists(), None
+        if stance_of_token is not None:
+            stances = by_review(tokens, stance_of_token, -1, -1)
+        for review, chunks, readings in self._reviews(tokens):
             own = list(dict.fromkeys(chain.from_iterable([each.terms for each in readings])))
             if len(own) == 1 and own[0] in word_set("non_answers"):
                 own = []
             terms.append(own)
             has_phrases = self._finds_phrases and len(own) > 1
-            phrases = find_phrases([each.slot for each in readings]) if has_phrases else []
+            placed = find_phrases([each.slot for each in readings]) if has_phrases else []
+            phrases = dict.fromkeys([(target, opinion) for target, opinion, _ in placed])
             targets.append([target for target, _ in phrases])
             opinions.append([opinion for _, opinion in phrases])
             if self._aspect_finder:
                 mentions = [each.mention for each in readings]
                 aspects.append(self._aspect_finder.aspects(review, mentions))
+            if stances:
+                subjects.add(readings, stances_of_chunks(review, next(stances), chunks), placed)
         return {
             "terms": pa.array(terms, pa.list_(pa.string())),
             "phrase_targets": pa.array(targets, pa.list_(pa.string())),
             "phrase_opinions": pa.array(opinions, pa.list_(pa.string())),
             "aspects": pa.array(aspects, pa.list_(pa.int32())),
+            **subjects.columns(),
         }
 
     def _in_context(self, readings: list[Reading]) -> list[Reading]:

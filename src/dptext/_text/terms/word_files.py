@@ -48,9 +48,9 @@ def read_words(source: Iterable[str] | str, setting: str) -> list[ListedWord]:
     """The words of a list, or of the file at that path: one word a line, or a YAML list."""
     if not isinstance(source, str):
         return _typed_words(source, setting)
-    path, text = _read(source, setting)
+    path, text = read_list_file(source, setting)
     if path.suffix.lower() in _YAML_SUFFIXES:
-        return _words_in(_compose(text, path), path)
+        return _words_in(compose_yaml(text, path), path)
     words = []
     for place, line in _lines(text, path):
         if re.search(r":(?:\s|$)|^\[|\]$", line):
@@ -65,7 +65,7 @@ def read_groups(source: WordsByName | str, setting: str) -> list[WordGroup]:
     A file is YAML of `name: [words]`, or lines that each hold a name and then its words.
     """
     if isinstance(source, str):
-        path, text = _read(source, setting)
+        path, text = read_list_file(source, setting)
         is_yaml = path.suffix.lower() in _YAML_SUFFIXES or _LOOKS_LIKE_YAML.search(text)
         groups = _yaml_groups(text, path) if is_yaml else _line_groups(text, path)
     else:
@@ -92,7 +92,7 @@ def _typed_words(words: Iterable[str] | str, setting: str) -> list[ListedWord]:
     ]
 
 
-def _read(file: str, setting: str) -> tuple[Path, str]:
+def read_list_file(file: str, setting: str) -> tuple[Path, str]:
     path = Path(file).expanduser()
     try:
         data = path.read_bytes()
@@ -123,20 +123,22 @@ def _line_groups(text: str, path: Path) -> list[WordGroup]:
 
 
 def _yaml_groups(text: str, path: Path) -> list[WordGroup]:
-    root = _compose(text, path)
+    root = compose_yaml(text, path)
     if root is None:
         return []
     if not isinstance(root, yaml.MappingNode):
-        raise DptextError(f"{_place(root, path)}: expected `name: [word, word]`, one name a line.")
+        raise DptextError(
+            f"{place_of(root, path)}: expected `name: [word, word]`, one name a line."
+        )
     groups = []
     for key, value in root.value:
         if not isinstance(key, yaml.ScalarNode):
-            raise DptextError(f"{_place(key, path)}: expected one name before the colon.")
-        groups.append((listed_word(key.value, _place(key, path)), _words_in(value, path)))
+            raise DptextError(f"{place_of(key, path)}: expected one name before the colon.")
+        groups.append((listed_word(key.value, place_of(key, path)), _words_in(value, path)))
     return groups
 
 
-def _compose(text: str, path: Path) -> yaml.Node | None:
+def compose_yaml(text: str, path: Path) -> yaml.Node | None:
     """Nodes keep their line, and their text: `no` and `007` stay words."""
     text = re.sub(r"(?m)^([^\s#:\"'{][^:\n]*):(?=\S)", r"\1: ", text.replace("\t", "  "))
     try:
@@ -159,10 +161,10 @@ def _words_in(node: yaml.Node | None, path: Path) -> list[ListedWord]:
     words = []
     for item in node.value if isinstance(node, yaml.SequenceNode) else [node]:
         if not isinstance(item, yaml.ScalarNode):
-            raise DptextError(f"{_place(item, path)}: expected a list of words: [word, word].")
-        words += _cells(item.value, _place(item, path))
+            raise DptextError(f"{place_of(item, path)}: expected a list of words: [word, word].")
+        words += _cells(item.value, place_of(item, path))
     return words
 
 
-def _place(node: yaml.Node, path: Path) -> str:
+def place_of(node: yaml.Node, path: Path) -> str:
     return f"{path.name}, line {node.start_mark.line + 1}"

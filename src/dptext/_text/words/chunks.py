@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -49,13 +50,17 @@ def review_tokens(tokens: pa.RecordBatch, keeps_names: bool) -> Iterator[list[To
     forms = [tokens[name].flatten() for name in ("surface", "lemma", "normal")]
     sequence = _as_tokens([*forms, tags])
     sequence[_flags(tokens, "is_markup")] = BREAK
+    return by_review(tokens, sequence, SPACE, BREAK)
 
+
+def by_review(tokens: pa.RecordBatch, values: np.ndarray, space: Any, end: Any) -> Iterator[list]:
+    """One value a token, as a list a review, with `space` for each single space and `end` last."""
     spaces = np.flatnonzero(_flags(tokens, "before_space")) + 1
-    everything = np.insert(sequence, spaces, np.array(SPACE, object)).tolist()
+    everything = np.insert(values, spaces, np.array(space, values.dtype)).tolist()
     ends = np.cumsum(tokens["surface"].value_lengths().to_numpy(), dtype=np.int64)
     ends += np.searchsorted(spaces, ends, side="right")
-    for start, end in pairwise([0, *ends.tolist()]):
-        yield [*everything[start:end], BREAK]
+    for first, last in pairwise([0, *ends.tolist()]):
+        yield [*everything[first:last], end]
 
 
 def _as_tokens(columns: list[pa.Array]) -> np.ndarray:

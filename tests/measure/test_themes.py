@@ -1,0 +1,114 @@
+"""Themes and subjects in a release, from made-up reviews."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from dptext._pages.points import Point, Whereabouts, point_lists
+from dptext._pages.results import Results, as_published
+from dptext._pages.wording import Wording
+from dptext._parts import parts_of
+from dptext._release.label import privacy_label, spent_alone
+
+DIRTY = ["浴槽にカビがあった。", "風呂場がぬるぬるして不衛生。", "大浴場に髪の毛が浮いていた。"]
+USUAL = [
+    "朝食が美味しかったです。",
+    "スタッフが親切でした。",
+    "出張で泊まりました。",
+    "部屋が狭かった。",
+]
+BATH = "風呂や水回りが汚い"
+
+
+def branches(people, planted=True):
+    """Every review has five stars. A fifth of branch A's complain of the bath all the same."""
+    rng, branch = np.random.default_rng(0), np.resize(list("ABC"), people)
+    is_dirty = planted & (branch == "A") & (rng.random(people) < 0.2)
+    texts = np.char.add(
+        rng.choice(USUAL, people), np.where(is_dirty, rng.choice(DIRTY, people), "")
+    )
+    return pd.DataFrame({"text": texts, "label": "positive", "店舗": branch}), is_dirty.sum()
+
+
+def results_of(forecast, epsilon, language="ja"):
+    found, accountant = forecast.simulated(epsilon)
+    recipe = forecast.recipe
+    release = recipe.settings.model_copy(update={"epsilon": epsilon})
+    label = privacy_label(
+        found, accountant, recipe, release, spent_alone(release, recipe, None), None, 1
+    )
+    parts = [part for part in parts_of(recipe) if not part.is_scored_on_held_out]
+    return Results(as_published(found.tables, label), parts, Wording(language)), label
+
+
+@pytest.fixture(scope="module")
+def hotels(forecast_of):
+    return forecast_of(branches(1500)[0], 3, groups="店舗=A,B,C")
+
+
+def test_many_wordings_are_one_complaint_even_under_five_stars(hotels):
+    true = hotels.truth["themes"].set_index("theme")["count"]
+    assert true[BATH] == branches(1500)[1]
+    for draw in range(10):
+        tables = hotels.simulated(3, draw)[0].tables
+        listed = tables["themes"].query("clear == 1 and stance == 'complaint'")
+        assert list(listed["theme"][:2]) == ["部屋が狭い", BATH]
+        marked = tables["differences"].query("kind == 'theme' and direction == 'higher'")
+        assert ("A", BATH) in zip(marked["group"], marked["subject"], strict=True)
+
+
+def test_the_page_opens_with_complaints_and_says_where(hotels):
+    results, label = results_of(hotels, 3)
+    assert label["themes"]["bank"] == "hotel" and label["themes"]["by_vote"]
+    complaints, praise = results.point_lists[0], results.point_lists[-1]
+    assert (complaints.title, praise.title) == ("不満", "好評")
+    bath = next(point for point in complaints.points if point.statement == BATH)
+    assert bath.places == ["Aで多い"]
+    assert "引用ではありません" in bath.details[-1]
+    assert all("ポジティブ" not in card.title for card in results.cards)
+
+
+def test_where_nothing_differs_the_page_says_how_much_could_be_missed(forecast_of):
+    forecast = forecast_of(
+        branches(900, planted=False)[0], 1, 8, groups="店舗=A,B,C", themes="hotel"
+    )
+    (tight, loose) = (results_of(forecast, epsilon, "en") for epsilon in (1, 8))
+    assert "could have been missed" in tight[0].cards[0].sentences[0]
+    assert (
+        0 < loose[1]["detectable_differences"]["店舗"] < tight[1]["detectable_differences"]["店舗"]
+    )
+
+
+def test_text_of_no_trade_gets_no_bank_and_its_share_goes_to_the_subjects(forecast_of):
+    said = [
+        "売上高は前期を下回りました。",
+        "為替の影響で利益が減少しました。",
+        "第3四半期の決算を発表しました。",
+    ]
+    forecast = forecast_of(pd.DataFrame({"text": said * 400, "label": "neutral"}), 3)
+    found, accountant = forecast.simulated(3)
+    assert found.bank is None and found.tables["themes"].empty
+    shares, spent = forecast.recipe.shares, accountant.spent("subjects").rho / accountant.budget.rho
+    assert (
+        shares["subjects"] + 0.9 * shares["themes"] < spent < shares["subjects"] + shares["themes"]
+    )
+    assert "by subject" in results_of(forecast, 3, "en")[0].sections[1].pieces[0].words
+
+
+def test_a_subject_has_its_words(hotels):
+    words = hotels.simulated(3)[0].tables["subject_words"]
+    assert ["部屋", "complaint", "狭い"] in words[["subject", "stance", "word"]].to_numpy().tolist()
+
+
+def test_a_subject_does_not_repeat_a_theme_and_a_placed_point_is_never_cut(hotels):
+    def point(kind, name, count):
+        return Point(
+            (kind, name, "complaint"), name, count, count - 1, count + 1, is_vague=kind == "subject"
+        )
+
+    points = [point("theme", f"部屋が狭い{n}", 100 - n) for n in range(8)] + [
+        point("subject", "部屋", 500)
+    ]
+    where = [Whereabouts(each.key, "here", "It is here.") for each in points[-2:]]
+    (shown,) = point_lists(points, where, results_of(hotels, 3)[0].bundle, Wording("en"))
+    assert [each.statement[-1] for each in shown.points] == list("012347")
