@@ -1,9 +1,12 @@
 """Themes and subjects in a release, from made-up reviews."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 
+import dptext
 from dptext._pages.points import Point, Whereabouts, point_lists
 from dptext._pages.results import Results, as_published
 from dptext._pages.wording import Wording
@@ -93,6 +96,29 @@ def test_text_of_no_trade_gets_no_bank_and_its_share_goes_to_the_subjects(foreca
         shares["subjects"] + 0.9 * shares["themes"] < spent < shares["subjects"] + shares["themes"]
     )
     assert "by subject" in results_of(forecast, 3, "en")[0].sections[1].pieces[0].words
+
+
+def test_a_share_that_the_vote_leaves_undrawn_is_still_on_the_label(forecast_of):
+    frame = pd.DataFrame({"text": ["第3四半期の決算を発表しました。"] * 20, "label": "neutral"})
+    forecast = forecast_of(frame, 3, parts="themes")
+    label = results_of(forecast, 3)[1]
+    assert label["themes"]["bank"] is None and label["split"]["themes"]["share"] < 0.1
+    assert label["accounting"]["rho"] == label["total_spent"]["rho"]
+
+
+def test_no_example_of_a_users_bank_is_published(tmp_path):
+    copied = ["302号室の苗がすぐに枯れた", "三日で苗がしおれました", "根付かずに枯れた"]
+    bank, out = tmp_path / "plants.yaml", tmp_path / "out"
+    bank.write_text(
+        f"themes: [{{title: 苗の枯死, stance: complaint, examples: {copied}}}]", "utf-8"
+    )
+    frame = pd.DataFrame({"text": [copied[0], *["苗がすぐに枯れた"] * 99], "label": "negative"})
+    places = {"out": out, "ledger": tmp_path / "ledger.json", "dataset": "d"}
+    dptext.release(frame, epsilon=20, budget=20, parts="themes", themes=str(bank), **places)
+    page = (out / "report.ja.html").read_text("utf-8")
+    assert "苗の枯死" in page and "例：「" not in page
+    for file in filter(Path.is_file, out.rglob("*")):
+        assert not any(text.encode() in file.read_bytes() for text in copied), file.name
 
 
 def test_a_subject_has_its_words(hotels):

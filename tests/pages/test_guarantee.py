@@ -146,6 +146,13 @@ def test_an_example_claims_no_spend(worded):
     assert "has spent" in worded() and "has spent" not in worded(example=True)
 
 
+def test_themes_are_named_as_public_and_an_author_may_be_under_several_labels(worded):
+    assert "The lists of themes" in worded(themes={"bank": "own"})
+    assert "The lists of themes" not in worded(themes=None)
+    assert "at most once under each label" in worded(format_version=3)
+    assert "weight of 1 in the label totals" in worded(format_version=2)
+
+
 def test_a_part_that_this_version_does_not_know_is_shown_as_stored(worded):
     split = {"moods": {"share": 1, "mechanism": "Noise | more noise"}}
     assert r"| moods | 100.0% | Noise \| more noise |" in worded("ja", split=split)

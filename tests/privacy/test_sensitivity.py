@@ -124,12 +124,12 @@ def crowd(seed, size, authors=150):
     ]
 
 
-def recorded(rows, rho, replay=None, value_only=None):
+def recorded(rows, rho, replay=None, value_only=None, recipe=RECIPE):
     table = pd.DataFrame(rows)
     features = pa.Table.from_pylist(rows, replace(RECIPE, rules=TermRules()).features.schema)
     recorder = Recorder(replay)
     corpus = corpus_of(table, RECIPE, [features], value_only)
-    found = measure(corpus, RECIPE, Accountant(Budget(rho, 1e-3), recorder))
+    found = measure(corpus, recipe, Accountant(Budget(rho, 1e-3), recorder))
     return recorder, found
 
 
@@ -160,6 +160,18 @@ def test_an_author_moves_every_sum_of_every_part_by_at_most_one(extra, times, rh
     # Given the same noisy answers, nothing else about the data reaches a table.
     for name, table in before.tables.items():
         pd.testing.assert_frame_equal(after.tables[name], table)
+
+
+@pytest.mark.parametrize("rho", [0.01, 200])
+def test_given_the_same_answers_even_data_without_a_word_gives_the_same_tables(rho):
+    recipe = replace(RECIPE, known_words=frozenset(WORDS))
+    full, expected = recorded(crowd(1, 6, authors=50), rho, recipe=recipe)
+    silent = review([], "neutral", "北", np.nan, []) | {"author": "new"}
+    empty, found = recorded([silent], rho, full, recipe=recipe)
+    assert (empty.scales, found.detectable) == (full.scales, expected.detectable)
+    assert list(found.tables) == list(expected.tables)
+    for name, table in expected.tables.items():
+        pd.testing.assert_frame_equal(found.tables[name], table)
 
 
 @pytest.mark.parametrize("authors", [150, 200])

@@ -212,7 +212,7 @@ class ThemesPart(Part):
                 count=row.count,
                 low=row.low,
                 high=row.high,
-                details=[say("themes.example", example=row.example)],
+                details=[say("themes.example", example=row.example)] if row.example else [],
             )
 
     def sections(self, bundle: Published, say: Wording) -> Iterator[Section]:

@@ -91,7 +91,8 @@ def privacy_label(
         "epsilon": release.epsilon,
         "delta": release.delta,
         "accounting": {
-            "rho": spent.rho,
+            # Noisy answers can leave a share undrawn. Only the cap, fixed before, is a guarantee.
+            "rho": accountant.budget.rho,
             "selection_delta": spent.selection_delta,
             "conversion_delta": conversion_delta,
             "l2_sensitivity": SENSITIVITY,

@@ -28,7 +28,7 @@ class Theme:
     english: str
     stance: str
     aspect: str
-    example: str  # made up, and shown as such
+    example: str  # made up, and shown as such; empty for a theme of the user's
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,9 @@ def read_bank(file: str, name: str = "own") -> Bank:
         if theme.title not in titles:  # Otherwise these are more examples of a built-in theme.
             titles.append(theme.title)
             english, aspect = theme.english or theme.title, theme.aspect or ""
-            themes.append(Theme(theme.title, english, theme.stance, aspect, theme.examples[0]))
+            # A user may have copied examples from the reviews, so none of theirs is published.
+            shown = theme.examples[0] if Path(file).parent == BANKS else ""
+            themes.append(Theme(theme.title, english, theme.stance, aspect, shown))
         at = titles.index(theme.title)
         examples += [Example(text, themes[at].stance, at) for text in theme.examples]
     for stance, texts in written.others.items():
