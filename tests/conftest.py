@@ -97,7 +97,9 @@ def open_page(tmp_path_factory):
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
         assert page.evaluate("[...document.images].every(i => i.alt && i.naturalWidth)")
         assert page.locator("svg:not([aria-label], [aria-hidden])").count() == 0
-        links = page.eval_on_selector_all("a", "all => all.map(a => a.getAttribute('href'))")
+        links = page.eval_on_selector_all(
+            "a:not([hreflang])", "all => all.map(a => a.getAttribute('href'))"
+        )
         assert all(page.locator(link).count() == 1 for link in links)
         assert events == [file.as_uri()]
         return page

@@ -7,8 +7,8 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "src/dptext"
 LAYERS = (
-    "_cli _api _workflow _study _plan _release _ledger _config _audit _parts _pages _measure _text "
-    "_privacy _input"
+    "_cli _api _workflow _study _plan _report _release _ledger _config _audit _parts _pages "
+    "_measure _text _privacy _input"
 )
 TEXT_ROOMS = "listing extract features blocks meaning tagging terms article words names tokens"
 NODES = {

@@ -13,6 +13,7 @@ from dptext._api import (
     predict,
     read_reviews,
     release,
+    report,
     run_study,
     terms,
 )
@@ -28,6 +29,7 @@ __all__ = [
     "predict",
     "read_reviews",
     "release",
+    "report",
     "run_study",
     "terms",
 ]

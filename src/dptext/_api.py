@@ -153,6 +153,17 @@ def load(bundle: PathLike) -> Bundle:
     return Bundle(Path(bundle).expanduser())
 
 
+def report(bundles: PathLike | Iterable[PathLike], *, out: PathLike, **flags: Any) -> Path:
+    """Write a report of one bundle, or a comparison of several, and return the path of its page.
+
+    `flags` are those of `dptext report`, such as `title` or `leave_out`. Nothing is spent.
+    """
+    from dptext._report.command import write_report
+
+    paths = [bundles] if isinstance(bundles, str | os.PathLike) else bundles
+    return write_report([Path(path).expanduser() for path in paths], Path(out).expanduser(), flags)
+
+
 def audit(
     *, train: Source, holdout: Source, synthetic: Source, out: PathLike, **flags: Any
 ) -> pd.DataFrame:

@@ -127,3 +127,18 @@ def test_the_config_example_reaches_the_plan(follow):
 def test_the_api_example_predicts(follow, capsys):
     follow("api.md")
     assert "positive" in capsys.readouterr().out.splitlines()[-1]
+
+
+@pytest.mark.slow
+def test_the_reports_are_written_and_a_replay_points_to_one(follow, capsys):
+    page = follow("report.md")
+    assert "価格" not in Path("summer-page/report.ja.html").read_text("utf-8")
+    assert all(f"`{header(table)}`" in page for table in Path("what-changed").glob("*.csv"))
+    changes = pd.read_csv("what-changed/changes.csv").query("marked == 1 and change > 0")
+    assert "negative" in set(changes["label"])
+
+    release, _ = next(commands(blocks(DOCS / "report.md")[0][1]))
+    assert main([*release, "--publisher", "青葉 ホテル"]) == 0
+    advised = shlex.split(capsys.readouterr().err.partition("run: dptext ")[2].splitlines()[0])
+    assert main(advised) == 0
+    assert "青葉 ホテル" in Path("spring-report/report.html").read_text("utf-8")

@@ -13,6 +13,7 @@ COMMANDS = {
     "check": "show how a file is read, and whether it is large enough",
     "plan": "simulate the release that the same flags describe, to choose ε; spends nothing",
     "release": "spend privacy budget on a bundle that can be published",
+    "report": "make new pages from bundles, or compare several; spends nothing",
     "predict": "apply a bundle's classifier; prints each row's label and scores as CSV",
     "ledger": "show what each dataset has spent, or change a budget",
     "terms": "print each review's terms, phrases, aspects, stances or themes as CSV",

@@ -16,7 +16,7 @@ from dptext._ledger.store import Bundle, Store, digests
 
 _LABEL = "privacy.json"
 # Left by file browsers and Snakemake; nobody misses them.
-_DISPOSABLE = {".DS_Store", "Thumbs.db", "desktop.ini", ".snakemake_timestamp"}
+DISPOSABLE = {".DS_Store", "Thumbs.db", "desktop.ini", ".snakemake_timestamp"}
 
 
 class Destination:
@@ -85,12 +85,12 @@ class Destination:
             )
         if not os.access(self.path, os.W_OK | os.X_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        known = _DISPOSABLE.union(*(release.files for release in accounts.releases.values()))
+        known = DISPOSABLE.union(*(release.files for release in accounts.releases.values()))
         for entry in entries:
             if entry.name not in known or entry.is_symlink() or not entry.is_file():
                 raise self._occupied(f"{entry.name}, which is not part of a bundle in this ledger")
         present = {entry.name: sha256(entry) for entry in entries}
-        precious = {item for item in present.items() if item[0] not in _DISPOSABLE}
+        precious = {item for item in present.items() if item[0] not in DISPOSABLE}
         if precious and not any(
             precious <= release.files.items() and self._store.fetch(release)
             for release in accounts.releases.values()

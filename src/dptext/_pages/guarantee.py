@@ -54,15 +54,17 @@ def bound_sentence(
 ) -> str:
     """The strength of an advised ε in brief, for the plan and the study."""
     chance = best_guess(Budget.within(epsilon, delta, selects=selects))
-    bound = say("guarantee.bound", delta=_decimal(delta), unit=unit, bound=guess_percentage(chance))
+    bound = say(
+        "guarantee.bound", delta=decimal_text(delta), unit=unit, bound=guess_percentage(chance)
+    )
     return say.sentences([bound, say("guarantee.weak") if chance > WEAK_GUESS else ""])
 
 
 def cost_text(epsilon: float, delta: float, say: Wording) -> str:
-    return say("guarantee.cost", epsilon=_decimal(epsilon), delta=_decimal(delta))
+    return say("guarantee.cost", epsilon=decimal_text(epsilon), delta=decimal_text(delta))
 
 
-def _decimal(amount: float) -> str:
+def decimal_text(amount: float) -> str:
     """0.000001, where a programmer would write 1e-06."""
     return f"{Decimal(repr(float(amount))).normalize():f}"
 
@@ -135,7 +137,7 @@ class Guarantee:
     def badge(self) -> str:
         """The dataset's total in a few words, for the head of a page."""
         say, total = self.say, self.label["total_spent"]
-        claim = say("guarantee.claim", epsilon=_decimal(total["epsilon"]), unit=self.total_unit)
+        claim = say("guarantee.claim", epsilon=decimal_text(total["epsilon"]), unit=self.total_unit)
         if self.has_others:
             claim = say("guarantee.claim_of_all", claim=claim, releases=total["releases"])
         if self.is_weak:
@@ -198,7 +200,7 @@ class Guarantee:
             "factor": _factor(label["epsilon"]),
             "parts": [self._part(name, entry) for name, entry in label["split"].items()],
             "cost": lambda epsilon, delta: cost_text(epsilon, delta, say),
-            "decimal": _decimal,
+            "decimal": decimal_text,
             "large": lambda value: _large_number(value, say.language),
             "label_names": lambda labels: say.listed(looks[each].name for each in labels),
         }

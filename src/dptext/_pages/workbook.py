@@ -17,7 +17,7 @@ _MOST_ROWS, _MOST_SYNTHETIC_ROWS = 20_000, 200
 _LONGEST_SHEET_NAME, _WIDEST_COLUMN, _ROWS_MEASURED = 31, 60, 200
 # Otherwise the file would say at which second it was finished, which tells of the data's size.
 _CREATED = datetime(2000, 1, 1)
-_SHARES = re.compile(r"(\w+_)?(rate|share)|(share|change)(_low|_high)?")
+_SHARES = re.compile(r"(\w+_)?rate|share(_low|_high)?")
 
 
 def table_title(name: str, say: Wording) -> str:
@@ -39,7 +39,7 @@ def _heading(column: str, measure: str, say: Wording) -> str:
 
 
 def _is_share(column: str, table: pd.DataFrame) -> bool:
-    """`low` and `high` are like the `rate` that they belong to, in a table without a count."""
+    """Whether the column is shown as percentages. `low` and `high` may be those of a `rate`."""
     if column in ("low", "high"):
         return "rate" in table and "count" not in table
     # Beside a `value`, a rate may be a mean.

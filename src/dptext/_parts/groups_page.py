@@ -47,10 +47,11 @@ class BreakdownPage:
         self.keys = [*breakdown.keys, OTHER]
         self.names = {key: breakdown.name(key, say) for key in self.keys}
         self.aspects = aspect_names(bundle, say)
-        self.is_compared = "differences" in bundle.tables  # A report may have left the table out.
+        # A report may leave out differences, or their table. Their absence is then no finding.
+        self.has_all_differences = not bundle.privacy.get("lacks_differences")
         rows = (
             self._rows("differences")
-            if self.is_compared
+            if "differences" in bundle.tables
             else pd.DataFrame(columns=Difference._fields)
         )
         # Older bundles have no `stance`, and a row of no topic has none.
@@ -73,9 +74,9 @@ class BreakdownPage:
             if row.stance and row.direction == "higher":
                 words = say(f"groups.whereabouts.{self._where(row)}", name=self.names[row.group])
                 yield Whereabouts((row.kind, row.subject, row.stance), words, self._sentence(row))
-        if not self.is_compared:
-            return
-        sentences = [self._sentence(row) for row in self._telling()] or [self._nothing_found()]
+        sentences = [self._sentence(row) for row in self._telling()]
+        if not sentences and self.has_all_differences:
+            sentences = [self._nothing_found()]
         heading = say("groups.card.changed") if period else say("groups.card.differs")
         for sentence in sentences:
             yield Finding(sentence, heading=heading, order=45 if period else 40)
@@ -253,7 +254,7 @@ class BreakdownPage:
             said.append(say("groups.divided"))
         if len(self.differences):
             said.append(say("groups.marked", marks=say("groups.marks")))
-        elif self.is_compared:
+        elif self.has_all_differences:
             said.append(say("groups.unmarked"))
         return Section(anchor, title, pieces, say.sentences(said), order=60)
 

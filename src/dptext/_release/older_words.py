@@ -1,6 +1,8 @@
 """What the words of a stored bundle may hold that those of a new one would not."""
 
 import json
+import shlex
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ from dptext._text.terms.term_rules import TermRules
 from dptext._text.terms.writer import possible_names
 
 _VERSIONS_THAT_KEPT_NAMES = ("0.1.", "0.2.")
-_WORD_COLUMNS = r"^(?:word|word_\d+|other|target|opinion)$"
+WORD_COLUMNS = r"^(?:word|word_\d+|other|target|opinion)$"
 _NAMES_SHOWN = 20
 
 
@@ -23,17 +25,23 @@ def warn_of_older_words(bundle: Path, label: dict[str, Any], rules: TermRules | 
     shown = ", ".join(names[:_NAMES_SHOWN]) + (" and more" if len(names) > _NAMES_SHOWN else "")
     log.warning(
         "Warning: dptext %s made this bundle. Unlike a new one, it may hold personal names, and "
-        "words that the writers denied or only wished for. %s Read its words before you publish "
-        "it, or pay for a new --edition.",
+        "words that the writers denied or only wished for. %s For a version without names "
+        "and phrases, which costs nothing, run: %s",
         version,
         f"These look like names: {shown}." if names else "None of its words looks like a name.",
+        report_command(bundle),
     )
+
+
+def report_command(bundle: Path, flags: Sequence[str] = ()) -> str:
+    """The `dptext report` that makes a bundle's pages again, in a folder beside it."""
+    return shlex.join(["dptext", "report", str(bundle), "--out", f"{bundle}-report", *flags])
 
 
 def _words_in(bundle: Path) -> list[str]:
     words: set[str] = set()
     for path in bundle.glob("*.csv"):
-        for _, cells in read_csv(path).filter(regex=_WORD_COLUMNS).items():
+        for _, cells in read_csv(path).filter(regex=WORD_COLUMNS).items():
             words.update(cells.dropna().astype(str))
     classifier = bundle / "classifier.json"
     if classifier.exists():

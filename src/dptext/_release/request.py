@@ -22,9 +22,10 @@ from dptext._progress import log
 from dptext._release import warnings
 from dptext._release.label import ABOUT, FORMAT_VERSION, privacy_label, spent_alone
 from dptext._release.ledger_request import ledger_refusal, ledger_request
-from dptext._release.older_words import warn_of_older_words
+from dptext._release.older_words import report_command, warn_of_older_words
 from dptext._release.preparation import corpus_of, read_source, within_edition
 from dptext._release.recipes import budget_of, check_amounts, has_disjoint_editions, make_recipe
+from dptext._settings import as_flag
 from dptext._text.terms.writer import still_allowed
 
 # Noise for a part with less than this would not fit the sampler's integers.
@@ -149,6 +150,17 @@ def _prepare(
     return draw
 
 
+def _flags_for_the_page(label: dict[str, Any], config: Config) -> list[str]:
+    """The flags that would give a stored bundle the publisher, language and so on of a request."""
+    stored = {**label.get("about", {}), "language": label.get("language", "en")}
+    asked = {name: getattr(config.release, name) for name in ABOUT} | {"language": config.language}
+    return [
+        f"{as_flag(name)}={value or ''}"
+        for name, value in asked.items()
+        if value != stored.get(name)
+    ]
+
+
 def _report(outcome: Outcome, config: Config) -> dict[str, Any]:
     release, out = config.release, outcome.out
     cost = f"ε = {release.epsilon:g} and δ = {release.delta:g}"
@@ -168,15 +180,19 @@ def _report(outcome: Outcome, config: Config) -> dict[str, Any]:
         log.info(
             "This request was made before: %s holds its stored bundle. Nothing was spent.", out
         )
-        anew = f"For a new one, add --edition with a new name. That costs {cost} more."
-        about = {name: getattr(release, name) for name in ABOUT}
+        flags = _flags_for_the_page(label, config)
         if outcome.older or label["format_version"] < FORMAT_VERSION:
             log.warning(
-                "An older dptext made this bundle, without today's parts and page. %s", anew
+                "An older dptext made this bundle. For today's page, which costs nothing, run: %s\n"
+                "For today's parts, add --edition with a new name. That costs %s more.",
+                report_command(out, flags),
+                cost,
             )
-        elif (label["about"], label["language"]) != (about, config.language):
+        elif flags:
             log.warning(
-                "It keeps the language, publisher and so on that it was made with. %s", anew
+                "It keeps the language, publisher and so on that it was made with. To change them, "
+                "which costs nothing, run: %s",
+                report_command(out, flags),
             )
     if label["labels_without_words"]:
         log.warning(

@@ -97,6 +97,10 @@ class Bundle:
         except ValueError:
             raise self._damaged(f"{stem}.csv") from None
 
+    def file(self, name: str) -> bytes | None:
+        """The content of one of its CSV, JSON, PNG or HTML files, or None if it is absent."""
+        return self._files.get(name)
+
     def figure(self, name: str) -> Image.Image:
         """A figure such as "top_words", as a Pillow image, which a notebook shows."""
         stem = name.removesuffix(".png")

@@ -32,7 +32,7 @@ class StopWords:
 
     def __init__(self, terms: Iterable[str]) -> None:
         terms = list(terms)
-        self._spellings = set(map(_plain_spelling, terms))
+        self._spellings = set(map(plain_spelling, terms))
         self._typed_sounds = set(map(sound_of, terms)) - {""}
         self._sounds = self._typed_sounds.union(*map(_readings, terms))
 
@@ -40,14 +40,14 @@ class StopWords:
         return bool(self._spellings)
 
     def __contains__(self, term: str) -> bool:
-        if _plain_spelling(term) in self._spellings:
+        if plain_spelling(term) in self._spellings:
             return True
         if sound := sound_of(term):
             return sound in self._sounds and _is_proper_or_unknown(term)
         return not self._typed_sounds.isdisjoint(_readings(term)) and _is_proper_or_unknown(term)
 
 
-def _plain_spelling(term: str) -> str:
+def plain_spelling(term: str) -> str:
     return usual_kanji(fold(term)).translate(HIRAGANA_OF)
 
 
