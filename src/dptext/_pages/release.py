@@ -23,7 +23,7 @@ class Presentation:
 
     title: str | None = None
     # For each language, entries that stand in for the catalogue's. The guarantee never uses them.
-    own_words: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    own_words: Mapping[Language, Mapping[str, str]] = field(default_factory=dict)
     notices: Sequence[Text] = ()
     unshown_parts: Collection[str] = ()
 

@@ -98,8 +98,8 @@ def open_source(path: Path) -> Source:
 
 def _released_tables(bundle: Bundle) -> dict[str, pd.DataFrame]:
     """A CSV file that someone put beside these may be secret, so it is never taken along."""
-    names = needed = bundle.privacy.get("tables")
-    if names is None:
+    names = needed = bundle.privacy.get("tables", [])
+    if not names:
         own = [_OLDER_TABLES[part] for part in bundle.privacy["split"] if part in _OLDER_TABLES]
         names = ["label_totals", *(name for tables in own for name in tables)]
         needed = ["label_totals", *(tables[0] for tables in own)]
