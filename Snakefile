@@ -34,10 +34,13 @@ rule all:
 
 
 rule paper:
-    """The article's tables and figures on the Jalan corpus."""
+    """The article's tables and figures on the Jalan corpus, and a report of them."""
     input:
+        expand(ARTICLE / "report.html", dataset="jalan"),
         expand(STUDY / "provenance.json", dataset="jalan"),
         method_files("jalan", "article"),
+    message:
+        "The report is {input[0]}"
 
 
 rule release:

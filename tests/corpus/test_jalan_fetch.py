@@ -70,7 +70,7 @@ def test_download_gives_the_files_and_the_licence(download, served, destination,
         download(served)
     assert files_in(destination) == CONTENTS
     assert NOTICE in caplog.text
-    assert "non-commercial" in NOTICE and "Recruit" in NOTICE
+    assert "non-commercial" in NOTICE and "Recruit" in NOTICE and "reasonable examples" in NOTICE
 
 
 def test_verified_files_are_not_downloaded_again(download, served, unreachable, destination):

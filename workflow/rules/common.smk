@@ -209,10 +209,10 @@ def fit_parts(wildcards):
 
 
 def figure(method, name, caption, category):
-    """A figure as PNG, for `snakemake --report`, and as PDF."""
+    """A figure as PNG, for `snakemake --report`, as PDF and as SVG."""
     folder, labels = STUDY / method / "figures", dict(method=method, figure=name)
     png = report(folder / f"{name}.png", f"../report/{caption}.rst", category, labels=labels)
-    return [png, folder / f"{name}.pdf"]
+    return [png, folder / f"{name}.pdf", folder / f"{name}.svg"]
 
 
 def method_files(dataset, method):
@@ -234,7 +234,7 @@ def method_files(dataset, method):
     return [
         folder / "tables/tables.md",
         *(folder / f"tables/{name}.csv" for name in tables),
-        *(folder / f"figures/{name}.{ending}" for name in figures for ending in ("png", "pdf")),
+        *(folder / f"figures/{name}.{ending}" for name in figures for ending in ("png", "pdf", "svg")),
     ]
 
 

@@ -77,6 +77,15 @@ rule provenance:
         "../../scripts/provenance.py"
 
 
+REPORTING = dict(
+    captions=captions,
+    label_files=lambda w: workspace.label_files(w.dataset),
+    target=lambda w: entry(w).target_label,
+    release_delta=settings.release.delta,
+    code=code(*SHOWING, "_corpus"),
+)
+
+
 rule report:
     """Write the report."""
     input:
@@ -88,7 +97,8 @@ rule report:
             rules.label_jalan.output.labeller if workspace.is_jalan(w.dataset) else []
         ),
     output:
-        report(STUDY / "report.html", "../report/report.rst", "Report"),
+        page=report(STUDY / "report.html", "../report/report.rst", "Report"),
+        tables=directory(STUDY / "report_tables"),
     log:
         LOGS / "report.log",
     benchmark:
@@ -99,10 +109,34 @@ rule report:
         mem_mb=1000,
         runtime=10,
     params:
-        captions=captions,
-        label_files=lambda w: workspace.label_files(w.dataset),
-        target=lambda w: entry(w).target_label,
-        release_delta=settings.release.delta,
-        code=code(*SHOWING, "_corpus"),
+        **REPORTING,
+        methods=settings.methods,
+    script:
+        "../../scripts/report.py"
+
+
+rule article_report:
+    """Write the report of the article's method alone."""
+    input:
+        results=lambda w: method_files(w.dataset, "article"),
+        provenance=rules.provenance.output[0],
+        labeller=lambda w: (
+            rules.label_jalan.output.labeller if workspace.is_jalan(w.dataset) else []
+        ),
+    output:
+        page=report(ARTICLE / "report.html", "../report/report.rst", "Report"),
+        tables=directory(ARTICLE / "report_tables"),
+    log:
+        LOGS / "article_report.log",
+    benchmark:
+        BENCHMARKS / "article_report.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        **REPORTING,
+        methods=["article"],
     script:
         "../../scripts/report.py"

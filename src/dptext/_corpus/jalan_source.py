@@ -10,7 +10,8 @@ The Jalan sentences are the Japanese Realistic Textual Entailment Corpus (Yuta H
 LREC 2020), provided by Recruit Co., Ltd. at {HOME_PAGE}
 Its sentiment labels were given by crowd workers.
 Licence: CC BY-NC-SA 4.0 (https://creativecommons.org/licenses/by-nc-sa/4.0/).
-It is for non-commercial use only. Give this credit, and share adaptations on the same terms."""
+It is for non-commercial use only. Give this credit, and share adaptations on the same terms.
+Its text may not be published beyond reasonable examples, even in a paper."""
 
 # File name -> SHA-256 at COMMIT.
 FILES: dict[str, str] = {

@@ -27,6 +27,11 @@ def side_by_side(
     return pd.DataFrame(columns)
 
 
+def epsilons_in_tables(epsilons: Sequence[float]) -> Sequence[float]:
+    """Those up to 1, as in Tables 5-7, or all if there is no such one."""
+    return [epsilon for epsilon in epsilons if epsilon <= 1] or epsilons
+
+
 def _top_cells(words: pd.DataFrame, k: int) -> pd.Series:
     top = words.head(k)
     return pd.Series(list(zip(top["word"], top["count"], strict=True)), dtype=object)
@@ -48,9 +53,8 @@ def article_tables(
     """The text of tables.md, from labels.csv, true_counts.csv and private_top_words.csv."""
     shares = zip(labels["label"], (100 * labels["share"]).round(2), strict=True)
     tables = [_markdown("Table 1: labels", ["label", "share (%)"], shares)]
-    # The article shows each label without noise, and then again beside its draws up to ε = 1.
-    small_epsilons = [epsilon for epsilon in epsilons if epsilon <= 1] or epsilons
-    for shown in ([], small_epsilons):
+    # The article shows each label without noise, and then again beside its draws.
+    for shown in ([], epsilons_in_tables(epsilons)):
         for label in labels["label"]:
             top = side_by_side(truth, noisy, label, _TOP, shown)
             words = top.map(lambda cell: f"{cell[0]} {cell[1]}", na_action="ignore").fillna("")

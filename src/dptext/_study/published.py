@@ -1,5 +1,10 @@
 """The figures that the article reports."""
 
+# The labels of Tables 2-4 and 5-7, those of Figures 4-6, and the figure of each model.
+TABLE_ORDER = ("positive", "neutral", "negative")
+FIGURE_ORDER = ("negative", "neutral", "positive")
+ACCURACY_FIGURES = {"gaussian_nb": 7, "logistic_regression": 8}
+
 REVIEWS = 40_145
 SHARES = {"positive": 0.8502, "negative": 0.1006, "neutral": 0.0492}
 # Paired with their labels as in Tables 5-7; the captions of Tables 2 and 3 are swapped.

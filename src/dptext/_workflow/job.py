@@ -9,6 +9,7 @@ import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -50,9 +51,10 @@ def job(snakemake: Any) -> Iterator[Any]:
     log.debug("Finished: %.2f CPU s%s", time.process_time(), _peak_memory())
 
 
-def png_and_pdf(snakemake: Any) -> Iterator[tuple[str, str]]:
-    """The outputs of a rule that draws several figures, a figure at a time."""
-    return zip(snakemake.output[::2], snakemake.output[1::2], strict=True)
+def files_by_figure(snakemake: Any) -> Iterator[list[str]]:
+    """The outputs of a rule that draws several figures: those of one figure at a time."""
+    for _, files in groupby(snakemake.output, key=lambda file: Path(file).stem):
+        yield list(files)
 
 
 def _peak_memory() -> str:

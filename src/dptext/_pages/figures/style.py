@@ -34,6 +34,7 @@ mpl.rcParams.update(
         "legend.frameon": False,
         "legend.fontsize": 9,
         "pdf.fonttype": 42,
+        "svg.hashsalt": "dptext",  # Otherwise the ids in an SVG file are random.
         # Words and labels come from the data, and "$" in them is not mathematics.
         "text.parse_math": False,
     }
@@ -52,7 +53,7 @@ def series_style(index: int) -> dict[str, Any]:
 def figure_bytes(figure: Figure, file_format: str) -> bytes:
     buffer = io.BytesIO()
     # Without a date, the same tables give the same file.
-    metadata = {"CreationDate": None} if file_format == "pdf" else None
+    metadata = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}.get(file_format)
     figure.savefig(buffer, format=file_format, dpi=DPI, metadata=metadata)
     return buffer.getvalue()
 

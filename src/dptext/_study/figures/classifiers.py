@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from dptext._pages.figures.curves import epsilon_axis, interval_curve
-from dptext._pages.figures.style import COLOURS, GREY, new_figure, titles
+from dptext._pages.figures.style import COLOURS, GREY, new_figure, series_style, titles
 from dptext._study.figures.captions import Captioner, private_models
 
 _COMPARED = ("auc", "balanced_accuracy", "accuracy")
@@ -45,7 +45,7 @@ def accuracy_figure(summary: pd.DataFrame, model: str, method: str, captioner: C
     )
     exact, majority = (
         captioner.say("study.without_noise"),
-        captioner.say("study.classifiers.majority"),
+        captioner.model("majority"),
     )
     _level(axes, summary, model, "accuracy", color=COLOURS[1], linestyle="--", label=exact)
     _level(axes, summary, "majority", "accuracy", color=GREY, linestyle=":", label=majority)
@@ -53,13 +53,13 @@ def accuracy_figure(summary: pd.DataFrame, model: str, method: str, captioner: C
     axes.set(ylabel=captioner.say("metric.accuracy"), ylim=(0, 1))
     axes.legend(loc="lower right")
     guarantee = captioner.guarantee(method, first["delta"], first["neighbours"], first["unit"])
-    titles(axes, model, f"{captioner.dataset} · {method}", guarantee)
+    titles(axes, captioner.model(model), captioner.source(method), guarantee)
     return figure
 
 
 def comparison_figure(summaries: Mapping[str, pd.DataFrame], captioner: Captioner) -> Figure:
     """Every private model of every method, with `corrected` first."""
-    figure = new_figure(11.5, 5.8)
+    figure = new_figure(11.5, 6.2)
     corrected = summaries["corrected"]
     names = [name for table in summaries.values() for name in private_models(table)]
     order = list(dict.fromkeys([*_OWN_COLOURS, *names]))
@@ -69,26 +69,34 @@ def comparison_figure(summaries: Mapping[str, pd.DataFrame], captioner: Captione
         for method, summary in summaries.items():
             for model in sorted(private_models(summary), key=order.index):
                 curve = _curve(summary, model, metric)
-                colour, first = COLOURS[order.index(model) % len(COLOURS)], curve.iloc[0]
+                style, first = series_style(order.index(model)), curve.iloc[0]
+                is_sound = method == "corrected"
+                dashes = "-" if is_sound else "--"
                 claim = captioner.guarantee(
                     method, first["delta"], first["neighbours"], first["unit"]
                 )
                 interval_curve(
                     axes,
                     curve,
-                    linestyle="-" if method == "corrected" else "--",
-                    marker="o" if len(curve) < 12 else "",
-                    color=colour,
-                    linewidth=2 if method == "corrected" else 1.2,
-                    label=f"{method} {model}: {claim}",
+                    linestyle=dashes,
+                    linewidth=2 if is_sound else 1.2,
+                    markevery=max(len(curve) // 8, 1),
+                    markerfacecolor=style["color"] if is_sound else "white",
+                    markeredgecolor=style["color"],
+                    markeredgewidth=1,
+                    label=f"{captioner.model_of(method, model)}\n{claim}",
+                    **style,
                 )
-        best = f"keyword_logistic: {captioner.say('study.without_noise')}"
+                faint = {"color": style["color"], "linestyle": dashes, "alpha": 0.35}
+                _level(axes, summary, model, metric, **faint)
+        axes.plot([], [], color=GREY, alpha=0.35, label=captioner.say("study.classifiers.levels"))
+        best = captioner.model("keyword_logistic")
         _level(axes, corrected, "keyword_logistic", metric, color="k", linestyle="-.", label=best)
-        majority = captioner.say("study.classifiers.majority")
+        majority = captioner.model("majority")
         _level(axes, corrected, "majority", metric, color=GREY, linestyle=":", label=majority)
         epsilon_axis(axes)
         axes.set(title=captioner.say(f"metric.{metric}"), ylim=(lowest, 1))
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
     repetitions = captioner.say(
         "study.classifiers.intervals",
         repetitions=corrected["repetitions"].max(),

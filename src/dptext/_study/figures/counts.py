@@ -8,7 +8,7 @@ from matplotlib.ticker import PercentFormatter
 from scipy.stats import laplace
 
 from dptext._pages.figures.curves import curve, epsilon_axis
-from dptext._pages.figures.style import COLOURS, new_figure, series_style, titles
+from dptext._pages.figures.style import COLOURS, GREY, new_figure, series_style, titles
 from dptext._pages.labels import label_looks
 from dptext._study.figures.captions import Captioner
 
@@ -38,6 +38,7 @@ def overlap_figure(overlap: pd.DataFrame, label: str, method: str, captioner: Ca
     if own.empty:
         axes.text(0.5, 0.5, say("study.no_words"), ha="center", transform=axes.transAxes)
     else:
+        axes.axhline(1, color=GREY, linestyle="--", zorder=1, label=say("study.without_noise"))
         axes.legend(loc="best")
     epsilon_axis(axes)
     found = say("study.overlap.found")
@@ -51,7 +52,7 @@ def overlap_figure(overlap: pd.DataFrame, label: str, method: str, captioner: Ca
     titles(
         axes,
         say("study.overlap.title", label=label_looks([label])[label].name),
-        f"{captioner.dataset} · {method} · {band}",
+        f"{captioner.source(method)} · {band}",
         captioner.guarantee(method, first["delta"], first["neighbours"], first["unit"]),
     )
     return figure

@@ -1,6 +1,7 @@
-"""report.html: one self-contained page, made from a study's tables and figures."""
+"""report.html: one page, made from a study's tables and figures, with links to their files."""
 
 import json
+from collections.abc import Collection
 from functools import cache, partial
 from pathlib import Path
 
@@ -13,23 +14,34 @@ from dptext._pages.labels import label_looks
 from dptext._pages.page import png_address, render_page
 from dptext._pages.wording import Text
 from dptext._parts import PARTS
-from dptext._study.article_tables import side_by_side
-from dptext._study.figures import captions
+from dptext._study import published
+from dptext._study.article_tables import epsilons_in_tables, side_by_side
+from dptext._study.figures.captions import Captioner, private_models
 from dptext._study.report import digests
+from dptext._study.report.exports import Exports
 from dptext._tables import read_csv
 
+TABLES_FOLDER = "report_tables"
 
-def report_page(
+
+def report_files(
     study: Path,
-    captioner: captions.Captioner,
+    methods: Collection[str],
+    captioner: Captioner,
     label_files: dict[str, str],
     target: str,
     release_delta: float,
-) -> str:
-    """`label_files` maps the part of a figure's name to its label."""
+    folder: Path,
+) -> tuple[str, dict[str, bytes]]:
+    """The page on these methods' results in `study`, and the files of its tables by name.
+
+    The page links to the figures from `folder`, and to its tables in `folder / TABLES_FOLDER`.
+    `label_files` maps the part of a figure's name to its label.
+    """
     provenance = json.loads((study / "provenance.json").read_bytes())
     config, labels = provenance["config"], list(label_files.values())
-    methods = sorted(config["methods"], reverse=True)  # `corrected` leads
+    methods = sorted(methods, reverse=True)  # `corrected` leads
+    exports = Exports()
 
     @cache
     def table(method: str, name: str) -> pd.DataFrame:
@@ -38,9 +50,12 @@ def report_page(
     def image(method: str, name: str) -> str:
         return png_address((study / method / "figures" / f"{name}.png").read_bytes())
 
+    def figure_address(method: str, name: str) -> str:
+        return (study / method / "figures" / name).relative_to(folder).as_posix()
+
     unit = table(methods[0], "overlap")["unit"].iloc[0]
     labeller = study / "labeller.json"
-    return render_page(
+    page = render_page(
         "dptext._study.report",
         "study.html",
         captioner.language,
@@ -48,7 +63,12 @@ def report_page(
         table=table,
         image=image,
         digests=digests,
-        captions=captions,
+        figure_address=figure_address,
+        exports=exports,
+        tables_folder=TABLES_FOLDER,
+        published=published,
+        private_models=private_models,
+        epsilons_in_tables=epsilons_in_tables,
         forecasts=partial(forecasts, parts=PARTS.values()),
         bound_sentence=bound_sentence,
         side_by_side=side_by_side,
@@ -65,3 +85,4 @@ def report_page(
         labeller=json.loads(labeller.read_bytes()) if provenance["jalan"] else None,
         corpus_home=HOME_PAGE,
     )
+    return page, exports.files
