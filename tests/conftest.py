@@ -80,7 +80,7 @@ def sample():
 
 @pytest.fixture(scope="module")
 def open_page(tmp_path_factory):
-    """Shows HTML at a phone's width, where it must be silent, self-contained and narrow enough."""
+    """Shows HTML at a phone's width. It must be silent and self-contained, and fit every width."""
     from playwright.sync_api import sync_playwright
 
     chromium = shutil.which("chromium")
@@ -94,11 +94,16 @@ def open_page(tmp_path_factory):
         events.clear()
         page.goto(file.as_uri())
         page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        # The first is the text of an A4 page.
+        for media, width in (("print", 688), ("screen", 1280), ("screen", 768), ("screen", 375)):
+            page.emulate_media(media=media)
+            page.set_viewport_size({"width": width, "height": 700})
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, media
+        page.emulate_media(media="null")
         assert page.evaluate("[...document.images].every(i => i.alt && i.naturalWidth)")
         assert page.locator("svg:not([aria-label], [aria-hidden])").count() == 0
         links = page.eval_on_selector_all(
-            "a:not([hreflang])", "all => all.map(a => a.getAttribute('href'))"
+            "a:not([hreflang], .files a)", "all => all.map(a => a.getAttribute('href'))"
         )
         assert all(page.locator(link).count() == 1 for link in links)
         assert events == [file.as_uri()]

@@ -2,6 +2,7 @@
 
 import re
 
+import pypdfium2
 import pytest
 
 from dptext._pages.plan import plan_page
@@ -47,7 +48,7 @@ def pages(made_up):
 
 @pytest.mark.parametrize(("file", "language"), [("report.html", "en"), ("report.ja.html", "ja")])
 @pytest.mark.parametrize("name", RELEASES)
-def test_a_page_is_silent_and_fits_a_phone(pages, open_page, name, file, language):
+def test_a_page_is_silent_and_fits_screens_and_paper(pages, open_page, name, file, language):
     page = open_page(pages[name][file].decode())
     assert page.get_attribute("html", "lang") == language
     assert page.locator("main > section").first.get_attribute("id") == "findings"
@@ -104,12 +105,66 @@ def test_heat_maps_mark_the_differences_alone(pages, open_page):
     assert marked.evaluate(f"cell => ({names})(cell).map(th => th.textContent)") == ["池袋", "食事"]
 
 
-def test_printing_opens_the_technical_details(pages, open_page):
+def test_the_first_column_sorts_by_name_as_its_arrow_says(pages, open_page):
+    heat = open_page(pages["many"]["report.html"].decode()).locator("#by-1 .heat")
+    branches = list(RELEASES["many"]["branches"])
+    heat.get_by_role("button").nth(1).click()
+    for direction, expected in (("ascending", branches), ("descending", branches[::-1])):
+        heat.get_by_role("button").first.click()
+        assert heat.locator("[aria-sort]").get_attribute("aria-sort") == direction
+        names = heat.locator("tbody th").all_text_contents()
+        assert [name for name in names if name in branches] == expected
+
+
+@pytest.mark.parametrize(("width", "is_cut"), [(375, True), (768, False), (1280, False)])
+def test_a_cut_table_says_so_and_keeps_its_corner_and_the_focus_in_view(
+    pages, open_page, width, is_cut
+):
+    page = open_page(pages["rich"]["report.html"].decode())
+    page.set_viewport_size({"width": width, "height": 700})
+    frame = page.locator("#by-1 .scroll:has(.heat)")
+    page.locator(f"#by-1 .scroll{'.cut' if is_cut else ':not(.cut)'} .heat").wait_for()
+    hint = frame.evaluate("frame => getComputedStyle(frame, '::before').content")
+    assert ("Scroll sideways" in hint) == is_cut
+    buttons = frame.get_by_role("button")
+    buttons.last.focus()
+    for _ in range(buttons.count() - 2):
+        page.keyboard.press("Shift+Tab")
+        corner = frame.locator("th").first.bounding_box()
+        assert corner["x"] == pytest.approx(frame.bounding_box()["x"], abs=1)
+        assert page.locator(":focus").bounding_box()["x"] >= corner["x"] + corner["width"] - 1
+
+
+def printed(page):
+    """The text of each sheet of the PDF, without white space."""
+    sheets = pypdfium2.PdfDocument(page.pdf(format="A4"))
+    return ["".join(sheet.get_textpage().get_text_range().split()) for sheet in sheets]
+
+
+def test_closed_sections_are_printed_and_stay_closed(pages, open_page):
     page = open_page(pages["rich"]["report.html"].decode())
     page.reload()
-    assert not page.locator(".split").is_visible()
-    assert page.pdf().startswith(b"%PDF")
-    assert page.locator(".split").is_visible()
+    closed = page.locator("details:not([open])")
+    count = closed.count()
+    closed.evaluate_all("all => all.forEach((details, n) => details.append(`inside${n}end`))")
+    text = "".join(printed(page))
+    assert count and all(f"inside{number}end" in text for number in range(count))
+    assert closed.count() == count
+
+
+def test_a_printed_heat_map_repeats_its_headings_within_their_columns(made_up, open_page):
+    aspects = [f"Housekeeping{letter}" for letter in "ABCDEFGHIJ"]
+    branches = tuple(f"Branch{number}" for number in range(50))
+    release = made_up(size=900_000, branches=branches, months=0, aspects=aspects)
+    page = open_page(release.files()["report.html"].decode())
+    page.locator(".heat tbody th").evaluate_all("all => all.forEach(th => th.append(' heated'))")
+    sheets = [sheet for sheet in printed(page) if "heated" in sheet]
+    assert len(sheets) > 1
+    assert all(aspect in sheet for sheet in sheets for aspect in aspects)
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 688, "height": 700})
+    spills = "all => all.some(cell => cell.scrollWidth > cell.clientWidth + 1)"
+    assert not page.locator(".heat :is(th, td)").evaluate_all(spills)
 
 
 @pytest.mark.parametrize(
@@ -134,3 +189,8 @@ def test_the_plan_opens_with_the_command_and_marks_its_preview(
     assert stamp in page.inner_text(".preview > .stamp")
     assert page.locator(".preview #findings").count() == 1
     assert page.locator("#privacy, .seals").count() == 0  # a preview claims no guarantee
+    for width in (375, 768, 1280):
+        page.set_viewport_size({"width": width, "height": 700})
+        page.locator(".preview nav a").first.click()
+        banner = page.locator(".stamp").bounding_box()
+        assert page.locator(":target").bounding_box()["y"] >= banner["y"] + banner["height"]

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections import Counter
+from urllib.parse import unquote
 
 import pandas as pd
 import pytest
@@ -47,7 +49,12 @@ def test_the_report_is_self_contained_and_opens_with_the_answer(finished):
     answer = read_csv(finished.study / "corrected/tables/advice.csv").set_index("part")
     heading = re.search("<h1>(.*)</h1>", page)[1]
     assert heading.startswith("No ε") == pd.isna(answer["epsilon"]["release"])
-    assert set(re.findall(r'(?:src|href)="(#|data:|.)', page)) == {"#", "data:"}
+    assert set(re.findall(r'src="(data:|.)', page)) == {"data:"}
+    links = [finished.study / unquote(link) for link in re.findall('<a href="([^#].*?)"', page)]
+    assert all(link.stat().st_size for link in links)
+    endings = Counter(link.suffix for link in links)
+    assert endings[".pdf"] == endings[".svg"] == page.count("<img")
+    assert endings[".csv"] == endings[".tex"] == page.count("<table")
     for phrase in ("Not for publication", "itself leaks", "not a guarantee", "curves differ in δ"):
         assert phrase in page
     assert "met by luck" in page

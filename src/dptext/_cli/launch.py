@@ -79,6 +79,8 @@ def run(arguments: Namespace, extra: list[str]) -> int:
         log.info("Nothing to be done: every result is up to date.")
     if "all" in targets:
         _conclude(workspace, out / name)
+    if "paper" in targets:
+        print(f"The report on the article: {out / 'jalan/study/article/report.html'}")
     return 0
 
 

@@ -68,12 +68,11 @@ class Bullets(Piece):
 
 @dataclass(frozen=True)
 class Details(Piece):
-    """A line that opens into other pieces. One that repeats a chart need not be printed."""
+    """A line that opens into other pieces."""
 
     template = "details.html"
     summary: str
     pieces: Sequence[Piece]
-    is_printed: bool = True
 
     @property
     def is_empty(self) -> bool:

@@ -228,6 +228,7 @@ class BreakdownPage:
             title=title,
             notes=notes,
             heading=breakdown.column,
+            is_in_time_order=bool(breakdown.period),
             measure=measure,
             panels=self._totals(self.keys) + self._sizes(),
         )
@@ -235,7 +236,7 @@ class BreakdownPage:
         if breakdown.period:
             panels = self._changes(breakdown.keys) + self._totals(breakdown.keys)
             trend = Trend(file="trends", title=title, notes=notes, measure=measure, panels=panels)
-            pieces = [trend, Details(say("groups.as_table"), [bars], is_printed=False)]
+            pieces = [trend, Details(say("groups.as_table"), [bars])]
         elif changes := self._changes(self.keys):
             pieces.insert(0, replace(bars, file="differences", panels=changes))
         if "group_aspects" in self.bundle.tables:
@@ -374,6 +375,7 @@ class BreakdownPage:
             title=title,
             notes=[say("groups.heat.note"), say("groups.marks")],
             heading=self.breakdown.column,
+            is_in_time_order=bool(self.breakdown.period),
             measure=measure,
             panels=[Panel(name, _HEAT, own, "share", (0, darkest)) for name, own in shares.items()],
         )

@@ -148,7 +148,7 @@ class PairsPart(Part):
             "count": bundle.measure(say),
             "jaccard": "Jaccard",
         }
-        table = Details(say("pairs.as_table"), [PlainTable(pairs, headings)], is_printed=False)
+        table = Details(say("pairs.as_table"), [PlainTable(pairs, headings)])
         yield Section("pairs", title, [network, table], say("pairs.introduction"), order=45)
 
 

@@ -39,6 +39,7 @@ class TableChart(PanelChart):
 
     template = "grids.html"
     heading: str
+    is_in_time_order: bool = False  # whether the rows are periods, which do not sort by name
     style: ClassVar[str]  # the class of its table, in results.css
     column_width: ClassVar[int] = 220
     overhang: ClassVar[int] = 0  # of the last heading
