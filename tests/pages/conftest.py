@@ -233,6 +233,8 @@ def advice():
         "unit": "author",
         "resampled": False,
         "selects_words": True,
+        "judged_by": ["theme_recall", "auc"],
+        "missed": {0.3: ["theme_recall", "auc"], 1.0: ["auc"], 3.0: [], 10.0: []},
         "targets": {
             "top_k": 5,
             "overlap": 0.8,

@@ -5,6 +5,7 @@ import re
 import pypdfium2
 import pytest
 
+from dptext._pages.charts.chart import Chart
 from dptext._pages.plan import plan_page
 from dptext._parts import PARTS
 
@@ -32,6 +33,14 @@ RELEASES = {
         **{"nouns": list(HOSTILE), "aspects": list(HOSTILE)},
     },
 }
+
+
+@pytest.fixture(scope="module", autouse=True)
+def without_figure_files():
+    """They take most of the time, and no browser sees them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Chart, "files", lambda *_: {})
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -186,6 +195,10 @@ def test_the_plan_opens_with_the_command_and_marks_its_preview(
     assert heading in page.inner_text("h1")
     assert page.inner_text("header pre") == advice["command"]
     assert page.locator(".forecasts th.ok").count() == (epsilon is not None)
+    if language == "en":
+        assert "80% of the true top complaints named" in page.inner_text("header")
+        missed = page.locator(".forecasts tr:has-text('Targets missed') td").all_inner_texts()
+        assert missed == ["complaints\nclassifier", "classifier", "none", "none"]
     assert stamp in page.inner_text(".preview > .stamp")
     assert page.locator(".preview #findings").count() == 1
     assert page.locator("#privacy, .seals").count() == 0  # a preview claims no guarantee

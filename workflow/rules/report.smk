@@ -82,7 +82,7 @@ REPORTING = dict(
     label_files=lambda w: workspace.label_files(w.dataset),
     target=lambda w: entry(w).target_label,
     release_delta=settings.release.delta,
-    code=code(*SHOWING, "_corpus"),
+    code=code(*SHOWING, "_corpus", "_plan"),
 )
 
 

@@ -42,7 +42,7 @@ def plan_page(
         unit=Text.of(f"unit.{preview.unit}.one"),
         parts=[parts[name].title for name in advice["parts"]],
         dropped=[part.title for part in dropped],
-        measures=set(plan["measure"]) - {name for part in dropped for name in part.measures},
+        plan=plan,
         epsilons=sorted(plan["epsilon"].unique()),
         forecasts=list(forecasts(plan, parts.values())),
         figure=png_address(figure_bytes(figure, "png")),

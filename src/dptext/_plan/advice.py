@@ -61,6 +61,12 @@ def recommend(trials: pd.DataFrame, recipe: Recipe, targets: Advice) -> Recommen
     )
 
 
+def judged_measures(measured: Collection[str], metric: str) -> list[str]:
+    """Those of the measures that have a target: one for the findings, and the classifier's."""
+    findings = [name for name in _FINDINGS if name in measured][:1]
+    return [*findings, metric] if metric in measured else findings
+
+
 def shares_meeting(trials: pd.DataFrame, targets: Advice) -> pd.DataFrame:
     """ε × measures: the share of simulated releases that meet each target, under every label.
 
@@ -69,10 +75,8 @@ def shares_meeting(trials: pd.DataFrame, targets: Advice) -> pd.DataFrame:
     """
     is_judged = trials["epsilon"].isin(advisable(trials["epsilon"].unique().tolist()))
     trials = trials[is_judged & (trials["repetition"] < MOST_REPETITIONS)]
-    measured = set(trials["measure"])
-    findings = [name for name in _FINDINGS if name in measured][:1]
     shares = {}
-    for name in [*findings, *measured & {targets.metric}]:
+    for name in judged_measures(set(trials["measure"]), targets.metric):
         scores = trials[trials["measure"] == name].groupby(["epsilon", "repetition"])["value"]
         if name == RELATIVE_ERROR:  # The config sets no target for errors.
             is_met = scores.max() <= GOOD_ERROR

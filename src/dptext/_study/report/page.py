@@ -14,6 +14,7 @@ from dptext._pages.labels import label_looks
 from dptext._pages.page import png_address, render_page
 from dptext._pages.wording import Text
 from dptext._parts import PARTS
+from dptext._plan.advice import judged_measures
 from dptext._study import published
 from dptext._study.article_tables import epsilons_in_tables, side_by_side
 from dptext._study.figures.captions import Captioner, private_models
@@ -65,6 +66,7 @@ def report_files(
         digests=digests,
         figure_address=figure_address,
         exports=exports,
+        judged_measures=judged_measures,
         tables_folder=TABLES_FOLDER,
         published=published,
         private_models=private_models,
