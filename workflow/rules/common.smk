@@ -234,7 +234,11 @@ def method_files(dataset, method):
     return [
         folder / "tables/tables.md",
         *(folder / f"tables/{name}.csv" for name in tables),
-        *(folder / f"figures/{name}.{ending}" for name in figures for ending in ("png", "pdf", "svg")),
+        *(
+            folder / f"figures/{name}.{ending}"
+            for name in figures
+            for ending in ("png", "pdf", "svg")
+        ),
     ]
 
 
