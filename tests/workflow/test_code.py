@@ -73,7 +73,7 @@ def test_a_rule_names_every_package_that_its_script_imports(rules):
 @pytest.mark.slow
 def test_only_rules_that_show_something_are_tied_to_the_pages(rules):
     tied = {name for name, (named, _) in rules.items() if "_pages" in named}
-    showing = {"report", "replication", "bundle", "example"}
+    showing = {"article_report", "report", "replication", "bundle", "example"}
     assert {name for name in tied if not name.startswith("plot_")} == showing
 
 
