@@ -236,3 +236,10 @@ def test_hostile_names_stay_text_and_cells_stay_out(run, tables, tmp_path):
     assert any(formula in cell for cell in cells)
     assert not any(cell.startswith(("=", "@", "+")) for cell in cells)
     assert "HIDDEN" not in page.text + "".join(cells)
+
+
+@pytest.mark.slow
+def test_the_page_fits_screens_and_paper(run, tables, open_page):
+    assert run(tables) == 0
+    page = open_page(Path("out/audit.html").read_text(encoding="utf-8"))
+    assert "Do not share" in page.inner_text("h1")
