@@ -21,6 +21,7 @@ _TEXT_COLUMNS = (
     "theme",
     "english",
     "example",
+    "question",
 )
 _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 # A cell of a column of numbers, as `csv_text` writes it. It is empty if the number is missing.

@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from dptext._input.groupings import Grouping
+from dptext._input.groupings import Grouping, MultiSelect
+from dptext._input.questions import Question
 from dptext._measure.recipe import Needs, Rating, Recipe
 from dptext._parts import PARTS, measure
 from dptext._parts.classifier import Matrix
@@ -181,6 +182,39 @@ def test_every_sum_can_be_moved_so_the_test_above_watches_them_all(authors):
     wordy = [review(WORDS, "negative", "東", 99, {0, 1, 2}) | {"author": "new"}] * 2
     moves = recorded(others + wordy, 200, without)[0].moves()
     assert all(move > 0.3 for move, sums in zip(moves, without.sums, strict=True) if sums.any())
+
+
+def recorded_survey(forms, unit, replay=None):
+    """Each form is a list of three answers, of which any may be None."""
+    choices = MultiSelect("branch", None, ("東", "西", "南"))
+    needs = replace(RECIPE.needs, groupings=(choices,))
+    recipe = replace(RECIPE, unit=unit, needs=needs, questions=tuple(map(Question, "abc")))
+    rows = []
+    for form in forms:
+        given = [answer for answer in form if answer]
+        branches = {"group:branch": ";".join(answer["group:branch"] for answer in given)}
+        texts = {f"answer:{number}": "text" if own else "" for number, own in enumerate(form)}
+        rows.append(given[0] | branches | texts)
+    answers = [form[number] for number in range(3) for form in forms if form[number]]
+    features = pa.Table.from_pylist(answers, replace(RECIPE, rules=TermRules()).features.schema)
+    recorder, corpus = Recorder(replay), corpus_of(pd.DataFrame(rows), recipe, [features])
+    return recorder, measure(corpus, recipe, Accountant(Budget(200, 1e-3), recorder))
+
+
+@pytest.mark.parametrize(("unit", "times"), [("review", 1), ("author", 1), ("author", 30)])
+@pytest.mark.parametrize("size", [1, 6])
+def test_a_unit_is_bounded_across_all_questions_and_choices(unit, times, size):
+    columns = zip(crowd(0, size), crowd(1, size), crowd(2, size), strict=True)
+    others = [
+        [a, b if at % 2 else None, c if at % 3 else None] for at, (a, b, c) in enumerate(columns)
+    ]
+    wordy = [review(WORDS, "negative", to, 99, {0, 1, 2}) | {"author": "new"} for to in "東西南"]
+    without, before = recorded_survey(others, unit)
+    with_unit, after = recorded_survey(others + [wordy] * times, unit, without)
+    assert 0.99 < max(with_unit.moves()) <= 1 + 1e-9
+    assert set(before.tables["subjects"]["question"]) == set("abc")
+    for name, table in before.tables.items():
+        pd.testing.assert_frame_equal(after.tables[name], table)
 
 
 @given(

@@ -49,10 +49,12 @@ def run(arguments: Namespace) -> None:
     bank = None if arguments.themes is None else bank_named(arguments.themes)
     table = read_texts(arguments.file, config).table
     texts, rows = table["text"], table["row"]
+    questions = config.dataset_settings(config.dataset).questions
+    asks_for = questions[0].asks_for if questions else None
     if bank:
-        listed = list_themes(texts, rows, bank, workers)
+        listed = list_themes(texts, rows, bank, workers, asks_for)
     elif arguments.stances:
-        listed = list_stances(texts, rows, rules, workers)
+        listed = list_stances(texts, rows, rules, workers, asks_for)
     else:
         listed = list_terms(
             texts, rows, rules, phrases=arguments.phrases, aspects=aspects, workers=workers

@@ -9,6 +9,7 @@ from dptext._errors import DptextError
 from dptext._input.grid import Grid
 from dptext._input.header import Hints
 from dptext._input.labels import is_label_like, label_reader
+from dptext._input.questions import answer_keys
 from dptext._input.report import Report
 from dptext._input.settings import InputSettings, option
 from dptext._input.spelling import OPEN_QUESTION, bare_key, column_key
@@ -70,6 +71,7 @@ _SURELY_FREE = re.compile(
 )
 _MAYBE_FREE = re.compile("理由|内容|メッセージ|message|ください|下さい|[すた]か|(もの|こと|点)$")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
+_OR_ALL = ", or repeat that flag to release several questions together"
 _SAMPLE_CELLS = 1000
 _MOST_LISTED = 60
 # "投稿者（必須）" names the author, and "投稿者（年代）" does not.
@@ -77,6 +79,8 @@ _AUTHOR_REMARK = re.compile(r"[^(]*(\((必須|任意|required|optional|id|匿名
 
 
 def _given(settings: InputSettings, role: str) -> str | None:
+    if role == "text":
+        return settings.questions[0].column if settings.questions else None
     name: str | None = getattr(settings, f"{role}_column")
     return name
 
@@ -204,23 +208,37 @@ class Columns:
         self._check_rivals(found[0], alike, repr(name), "Spell the name alike in every row")
         return found[0]
 
+    def _named_questions(self) -> dict[str, int]:
+        """The columns of a survey's several questions, by their keys in the table of reviews."""
+        questions = self._settings.questions
+        if len(questions) < 2:
+            return {}
+        positions = [self.named(each.column, option("text_column")) for each in questions]
+        if len(set(positions)) < len(positions):
+            raise DptextError(f"{self._place}: {option('text_column')} names one column twice.")
+        self._report.notes.append(f"Questions: {self.shown(*positions)}")
+        return dict(zip(answer_keys(len(questions)), positions, strict=True))
+
     def choose(self, roles: list[str]) -> dict[str, int]:
-        """A column for each role. Only the author may be absent."""
+        """A column for each role, and for each of several questions. The author may be absent."""
+        answers = self._named_questions()
         chosen: dict[str, int] = {}
         for role in roles:
             if (name := _given(self._settings, role)) is None:
                 continue
             position = self.named(name, option(f"{role}_column"))
-            for other, taken in chosen.items():
+            texts = [("text", taken) for taken in answers.values() if role != "text"]
+            for other, taken in [*chosen.items(), *texts]:
                 if taken == position:
                     raise DptextError(
                         f"{self._place}: {name!r} cannot be both the {other} column and the "
                         f"{role} column. Correct {option(f'{role}_column')}."
                     )
             chosen[role] = position
-            self._report.notes.append(f"{role.title()} column: {self.shown(position)}")
+            if role != "text" or not answers:
+                self._report.notes.append(f"{role.title()} column: {self.shown(position)}")
         for role in (role for role in roles if role not in chosen):
-            if ranked := self._candidates(role, set(chosen.values())):
+            if ranked := self._candidates(role, {*chosen.values(), *answers.values()}):
                 chosen[role] = self._best(role, ranked)
             elif role != "author":
                 raise self._missing(role)
@@ -230,7 +248,7 @@ class Columns:
                 f"{self._place}: this row has a label, so it is a review and not part of the "
                 f"header. Correct {option('header_row')}."
             )
-        return {role: chosen[role] for role in roles if role in chosen}
+        return {role: chosen[role] for role in roles if role in chosen} | answers
 
     def _missing(self, role: str) -> DptextError:
         remedy = f"Name the right one with {option(f'{role}_column', 'NAME')}"
@@ -273,6 +291,7 @@ class Columns:
                 remedy = "Rename or delete all but one"
             elif role == "text":
                 best = sorted({*best, *filter(self._is_free_text, range(len(self._names)))})
+                remedy += _OR_ALL
             raise DptextError(
                 f"{self._place}: more than one column could be the {role} column: "
                 f"{self.shown(*best)}. {remedy}."
@@ -302,8 +321,8 @@ class Columns:
             problems = self._report.undecided if is_plainly_the_text else self._report.faults
             problems.append(
                 f"{self._place}: more than one column holds free text: "
-                f"{self.shown(*sorted([text, *others]))}. Only one is read. Choose it with "
-                f"{option('text_column', 'NAME')}."
+                f"{self.shown(*sorted([text, *others]))}. Choose one with "
+                f"{option('text_column', 'NAME')}{_OR_ALL}."
             )
 
     def ask_who_is_protected(self, ignored: list[int]) -> None:

@@ -16,12 +16,14 @@ _MANY = 5
 _ROWS_AT_ONCE = 50_000
 
 
-def rows_to_keep(reviews: pd.DataFrame, settings: InputSettings, report: Report) -> pd.Series:
-    """Which of the reviews count. If copies matter and the settings are silent, ask the user."""
+def rows_to_keep(
+    reviews: pd.DataFrame, column: str, settings: InputSettings, report: Report
+) -> pd.Series:
+    """Which rows count. If copies in `column` matter and the settings are silent, ask the user."""
     copies = pd.Index([], dtype=int)
     has_authors = "author" in reviews
     if settings.copies == "once" or (settings.copies is None and not has_authors):
-        likeness = _likeness_of_long_texts(reviews["text"])
+        likeness = _likeness_of_long_texts(reviews[column])
         repeated = reviews.loc[likeness.index[likeness.duplicated(keep=False)]]
         # Only rows that agree in all that is read count once. Were they to differ in a label or a
         # date, taking away the first would put another in its place, and so change two results.

@@ -21,6 +21,10 @@ _REQUEST = re.compile(rf"\s*({_QUOTED}|[^=＝]*)\s*[=＝](.*)", re.DOTALL)
 _GROUP = re.compile(rf"\s*({_QUOTED}(?=\s*(?:[,、]|$))|[^,、]+)")
 _PERIODS = re.compile(r"(week|month|quarter|year)\s*:(.*)", re.IGNORECASE)
 _LIKE_PERIODS = re.compile(r"(week|month|quarter|year)\s*(:|$)|\w+:.*\.\.", re.IGNORECASE)
+_ANY = re.compile(r"any\s*:(.*)", re.IGNORECASE | re.DOTALL)
+# What forms and spreadsheets put between choices, and around those of a list such as ["a", "b"].
+_BETWEEN_CHOICES = r"""[;,、|\[\]"']"""
+_FEW_ROWS = 0.01  # A smaller share of cells with several choices is taken for slips.
 _NENDO = re.compile(r"([0-9]{4})年度(?:-?Q([1-4])|第([1-4])四半期)?")
 
 
@@ -45,14 +49,54 @@ class Grouping:
         found = [places.get(group_key(cell), len(self.keys)) for cell in distinct]
         return np.array(found, np.int32)[codes]
 
+    def sizes(self, reviews: pd.DataFrame) -> np.ndarray:
+        """The number of rows in each of `names`."""
+        return np.bincount(self.codes(reviews), minlength=len(self.names))
+
     def unless_matched(self, reviews: pd.DataFrame) -> list[str]:
         """Why a release by these groups would be wasted, or nothing."""
-        if (self.codes(reviews) < len(self.keys)).any():
+        sizes = self.sizes(reviews)
+        if not self.period and sizes[-1]:
+            as_choices = MultiSelect(self.column, None, self.keys)
+            with_several = sizes[-1] - as_choices.sizes(reviews)[-1]
+            if with_several > _FEW_ROWS * len(reviews):
+                return [
+                    f"{self.column}: {with_several:,} rows hold a listed group among several "
+                    f"choices, and would go to `{OTHER}`. To count a person under each choice, put "
+                    f"`any:` before the groups in --by, as in '{self.column}=any:{self.keys[0]},…'."
+                ]
+        if sizes[:-1].any():
             return []
         return [
             f"{self.column}: no row is in any listed group, so all would go to `{OTHER}`. Correct "
             "the groups or periods in --by."
         ]
+
+
+@dataclass(frozen=True)
+class MultiSelect(Grouping):
+    """A column whose cells hold any number of choices. A row with no listed one is `other`."""
+
+    is_multi_select: bool = True  # for privacy.json
+
+    def codes(self, reviews: pd.DataFrame) -> np.ndarray:
+        """Rows × `names`: whether the row is in each."""
+        codes, distinct = reviews[f"group:{self.column}"].factorize()
+        cells = [group_key(re.sub("[\n\t]", ";", cell)) for cell in distinct]
+        chosen = np.zeros((len(cells), len(self.names)), bool)
+        # The longest first, and each taken out when found: a choice may hold a comma and another.
+        for place, key in sorted(enumerate(self.keys), key=lambda each: -len(each[1])):
+            choice = re.compile(
+                rf"(^|{_BETWEEN_CHOICES}) ?{re.escape(group_key(key))} ?(?=$|{_BETWEEN_CHOICES})"
+            )
+            for number, cell in enumerate(cells):
+                cells[number], times = choice.subn(";", cell)
+                chosen[number, place] = times > 0
+        chosen[:, -1] = ~chosen.any(axis=1)
+        return chosen[codes]
+
+    def sizes(self, reviews: pd.DataFrame) -> np.ndarray:
+        return self.codes(reviews).sum(axis=0)
 
 
 def parse_groupings(requests: Iterable[str] | Mapping[str, Any]) -> tuple[Grouping, ...]:
@@ -84,7 +128,8 @@ def as_typed(groups: Mapping[Any, Any]) -> list[str]:
 
 
 def _typed_key(key: str) -> str:
-    return _quoted(key) if re.search('[,、"]', key) or _LIKE_PERIODS.match(key) else key
+    is_misread = re.search('[,、"]', key) or _LIKE_PERIODS.match(key) or _ANY.match(key)
+    return _quoted(key) if is_misread else key
 
 
 def _quoted(name: str) -> str:
@@ -111,15 +156,21 @@ def _parse(request: str) -> Grouping:
         is_fiscal = first.startswith("FY") and period in ("quarter", "year")
         kind = f"fiscal {period}" if is_fiscal else period
         return Grouping(column, period, tuple(period_keys(kind, first, last)))
+    if choices := _ANY.fullmatch(listed):
+        return MultiSelect(column, None, _listed_keys(choices[1]))
     if _LIKE_PERIODS.match(listed):
         raise DptextError(f"periods are a week, month, quarter or year and a range, {_EXAMPLES}.")
+    return Grouping(column, None, _listed_keys(listed))
+
+
+def _listed_keys(listed: str) -> tuple[str, ...]:
     keys = tuple(filter(None, map(_unquoted, _GROUP.findall(listed))))
     distinct = set(map(group_key, keys)) - {OTHER}
     if not keys or len(distinct) < len(keys):
         raise DptextError(
             f"list each group once, and none as {OTHER!r}, which takes all other rows."
         )
-    return Grouping(column, None, keys)
+    return keys
 
 
 def _period_key(typed: str) -> str:

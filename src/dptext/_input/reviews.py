@@ -18,6 +18,7 @@ from dptext._input.columns import Columns, header_hints
 from dptext._input.dates import read_dates
 from dptext._input.grid import TEXT
 from dptext._input.labels import read_labels
+from dptext._input.questions import answer_keys
 from dptext._input.report import Report, listed
 from dptext._input.settings import InputSettings, option
 from dptext._input.spelling import SPREADSHEET_ERRORS, UNCOMMON, clean_text
@@ -36,7 +37,8 @@ class Reviews:
 
     `group:<name>`, `date:<name>` and `kept:<name>` follow, as asked, and `written:<name>` if the
     time zone moved a date to another day. `row` counts from 1 a file's non-blank data rows, or
-    all of a DataFrame's.
+    all of a DataFrame's. With several questions, `answer:<number>` holds the answers to each,
+    and `text` those of a row together.
     """
 
     table: pd.DataFrame
@@ -91,6 +93,8 @@ def read_reviews(
     was paid for must still replay, so a release calls `Reviews.require_decisions` later.
     `date_columns` may give each column's finest kind of period: only weeks need a day.
     """
+    if not for_release:
+        require_one_question(settings)
     reading = _Reading(source, settings, labelled=labelled)
     group_columns = list(group_columns)
     if not isinstance(date_columns, Mapping):
@@ -122,12 +126,21 @@ def read_reviews(
     return replace(reviews, notes=(*warnings, *reviews.notes))
 
 
+def require_one_question(settings: InputSettings) -> None:
+    if len(settings.questions) > 1:
+        raise DptextError(
+            f"This reads one column of text, so give {option('text_column', 'NAME')} once. "
+            "`dptext check`, `dptext plan` and `dptext release` take several questions."
+        )
+
+
 class _Reading:
     """The steps from a file to `Reviews`. Until the last, `table` is indexed by row number."""
 
     def __init__(self, source: Source, settings: InputSettings, *, labelled: bool) -> None:
         self.settings, self.labelled = settings, labelled
         self.is_frame = isinstance(source, pd.DataFrame)
+        self.answer_keys = answer_keys(len(settings.questions))
         self.roles = ["text"]
         if labelled and not settings.no_labels:
             self.roles.append("label")
@@ -171,7 +184,8 @@ class _Reading:
     def take_rows(self) -> None:
         """Fill `table` with the cleaned cells of the rows that have a review or a value."""
         grid, numbers = self.grid, pd.Index(self.grid.numbers)
-        has_text = pd.Series(grid.filled(self.positions["text"]), numbers)
+        texts = [self.positions[key] for key in self.answer_keys]
+        has_text = pd.Series(np.any(list(map(grid.filled, texts)), axis=0), numbers)
         if not has_text.any():
             raise DptextError(
                 f"{self.report.file_name}: every review in {self._shown('text')} is empty. Choose "
@@ -181,20 +195,30 @@ class _Reading:
         taken = has_text
         if "value" in self.positions:
             # The rows under a merged review are that review still, and must not count again.
-            is_continued = grid.continued(self.positions["text"])
+            is_continued = np.any(list(map(grid.continued, texts)), axis=0)
             taken = has_text | (grid.filled(self.positions["value"]) & ~is_continued)
         taken = self._without_hidden_rows(taken)
         self.is_review = has_text[taken]
         rows = numbers[taken] if self.is_frame else np.flatnonzero(taken) + 1
         self.table = pd.DataFrame({"row": rows}, index=numbers[taken])
         chunks = {key: grid.columns[position].chunks for key, position in self.positions.items()}
+        is_own = {key: grid.filled(self.positions[key])[taken] for key in self.answer_keys}
         grid.columns.clear()  # so that no text is held twice
         for key, cells in chunks.items():
             self.table[key] = _cleaned(cells, taken.to_numpy(), as_written=key.startswith("kept:"))
+        if len(self.answer_keys) > 1:
+            self._join_answers(is_own)
         pa.default_memory_pool().release_unused()
         lengths = self.table["text"].str.len()
         if lengths.max() > limits.MAX_CELL_CHARACTERS:  # NFKC can lengthen a text.
             raise limits.cell_too_long(self.report.file_name, lengths.idxmax())
+
+    def _join_answers(self, is_own: Mapping[str, np.ndarray]) -> None:
+        """Fill `text` from several questions. A merged cell is an answer in its first row only."""
+        for key in self.answer_keys:
+            self.table[key] = self.table[key].where(is_own[key], "")
+        first, *later = (self.table[key] for key in self.answer_keys)
+        self.table["text"] = first.str.cat(later, sep="\n").str.strip("\n")
 
     def _without_hidden_rows(self, taken: pd.Series) -> pd.Series:
         hidden = taken & taken.index.isin(self.grid.hidden_rows)
@@ -280,19 +304,26 @@ class _Reading:
             )
 
     def settle_copies(self) -> None:
-        keep = copies.rows_to_keep(_only(self.table, self.is_review), self.settings, self.report)
-        self._keep(keep.reindex(self.table.index, fill_value=True))
+        for key in self.answer_keys:
+            reviews = _only(self.table, self.is_review)
+            keep = copies.rows_to_keep(reviews, key, self.settings, self.report)
+            self._keep(keep.reindex(self.table.index, fill_value=True))
 
     def result(self) -> Reviews:
         report, reviews = self.report, _only(self.table, self.is_review)
         report.notes.append(f"Reviews: {len(reviews):,}")
+        if len(self.answer_keys) > 1:
+            report.notes += [
+                f"Answers to {self._shown(key)}: {(reviews[key] != '').sum():,}"
+                for key in self.answer_keys
+            ]
         if "label" in self.roles:
             counts = reviews["label"].value_counts()
             per_label = (f"{label} {counts.get(label, 0):,}" for label in self.settings.label_set)
             report.notes.append(f"Labels: {', '.join(per_label)}")
         if "value" in reviews:
             report.notes.append(f"Values without a review: {(~self.is_review).sum():,}")
-        if (lost := reviews["text"].isin(SPREADSHEET_ERRORS)).any():
+        if (lost := reviews[self.answer_keys].isin(SPREADSHEET_ERRORS).any(axis=1)).any():
             report.notes.append(
                 f"Warning: reviews that a spreadsheet has replaced by an error such as #NAME?: "
                 f"{lost.sum():,} (the first in row {lost.idxmax()}). Export them again as text"

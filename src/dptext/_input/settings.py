@@ -5,11 +5,13 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import Field, field_validator
 
-from dptext._input.spelling import number_span, value_key
+from dptext._input.questions import Question
+from dptext._input.spelling import column_key, number_span, value_key
 from dptext._settings import Flag, Settings, as_flag
 
 DEFAULT_LABELS = ("positive", "neutral", "negative")
 DEFAULT_TIME_ZONE = "Asia/Tokyo"
+_MOST_QUESTIONS = 20
 
 
 class TableSettings(Settings):
@@ -38,10 +40,33 @@ class TableSettings(Settings):
 class TextSettings(TableSettings):
     """How to read texts, for the commands that need neither labels nor authors."""
 
-    text_column: str | None = Field(default=None, description="the column of review text")
+    text_column: Annotated[str | list[str] | None, Flag(is_repeated=True)] = Field(
+        default=None,
+        description="the column of review text; a release takes one for each question of a survey. "
+        "NAME=praise, NAME=complaint or NAME=request says what the question asks for",
+    )
     hidden_rows: Literal["skip", "keep"] | None = Field(
         default=None, description="leave out the rows that a worksheet hides, or read them"
     )
+
+    @field_validator("text_column")
+    @classmethod
+    def _check_questions(cls, typed: str | list[str] | None) -> str | list[str] | None:
+        if not isinstance(typed, list):
+            return typed
+        typed = list(dict.fromkeys(typed))
+        if not 1 <= len(typed) <= _MOST_QUESTIONS:
+            raise ValueError(f"name from 1 to {_MOST_QUESTIONS} columns")
+        if len({column_key(Question.as_typed(each).column) for each in typed}) < len(typed):
+            raise ValueError("name each column once")
+        return typed if len(typed) > 1 else typed[0]
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        """The text columns that were named, if any were."""
+        if isinstance(self.text_column, str):
+            return (Question.as_typed(self.text_column),)
+        return tuple(map(Question.as_typed, self.text_column or ()))
 
 
 class InputSettings(TextSettings):

@@ -52,6 +52,18 @@ class Lists:
     def take(self, rows: np.ndarray) -> "Lists":
         return Lists.of(self.starts[rows + 1] - self.starts[rows], self.entries(rows)[1])
 
+    def gathered(self, owners: np.ndarray, n_rows: int) -> "Lists":
+        """Lists for `n_rows` rows, given the row that each of these belongs to, or -1 for none."""
+        rows = np.repeat(owners, self.lengths)
+        rows, codes = rows[rows >= 0], self.codes[rows >= 0]
+        return Lists.of(np.bincount(rows, minlength=n_rows), codes[np.argsort(rows, kind="stable")])
+
+    def without_repeats(self) -> "Lists":
+        rows = np.repeat(np.arange(len(self.lengths)), self.lengths)
+        pairs = rows * (int(self.codes.max(initial=0)) + 1) + self.codes
+        first = np.sort(np.unique(pairs, return_index=True)[1])
+        return Lists.of(np.bincount(rows[first], minlength=len(self.lengths)), self.codes[first])
+
 
 @dataclass(frozen=True, eq=False)
 class UnitBlock:
@@ -93,8 +105,16 @@ class Corpus:
     vocabulary: np.ndarray
     lists: dict[str, Lists]
     vector_rows: pa.ChunkedArray | None = None
-    groups: Sequence[np.ndarray] = ()  # for each grouping, each row's group
+    # For each grouping, each row's group. A multi-select column has flags, as rows × groups.
+    groups: Sequence[np.ndarray] = ()
     ratings: Ratings | None = None
+    # With several questions, each one's lists. `lists` then has a row's answers together.
+    answers: Sequence[dict[str, Lists]] = ()
+
+    @property
+    def by_question(self) -> list["Corpus"]:
+        """For each question, the same rows with the answers to that question alone."""
+        return [replace(self, lists=lists, answers=()) for lists in self.answers] or [self]
 
     @cached_property
     def n_units(self) -> int:
@@ -174,6 +194,7 @@ class Corpus:
             vector_rows=None if self.vector_rows is None else self.vector_rows.take(rows),
             groups=[of[rows] for of in self.groups],
             ratings=ratings,
+            answers=[{name: own[name].take(rows) for name in own} for own in self.answers],
         )
 
 

@@ -27,6 +27,7 @@ class Rates:
     people: Tally  # is what a reader is told
     bounds: tuple[float, float] = (0, 1)  # what the rates 0 and 1 stand for
     stances: Sequence[str] = ()  # of themes and subjects, which are the topics
+    questions: Sequence[str] = ()  # that each subject was written under, if there are several
 
 
 class Difference(NamedTuple):
@@ -44,12 +45,15 @@ class Difference(NamedTuple):
     rate: float
     rest_rate: float
     stance: str
+    question: str
 
 
-def differences(all_rates: Sequence[Rates]) -> pd.DataFrame:
+def differences(all_rates: Sequence[Rates], names_questions: bool = False) -> pd.DataFrame:
     """The marked differences, strongest first."""
     rows = [row for rates in all_rates for row in _marked(rates, _needed(rates, all_rates))]
     table = pd.DataFrame(rows, columns=Difference._fields)
+    if not names_questions:
+        table = table.drop(columns="question")
     return table.sort_values("score", ascending=False, kind="stable", ignore_index=True)
 
 
@@ -133,6 +137,7 @@ def _marked(rates: Rates, needed: float) -> Iterator[Difference]:
                 rate=shown(own_divided, side),
                 rest_rate=shown(own_divided, rest),
                 stance=rates.stances[place] if rates.stances else "",
+                question=rates.questions[place] if rates.questions else "",
             )
             if not is_one_group:
                 break

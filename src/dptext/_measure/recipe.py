@@ -3,13 +3,15 @@
 import math
 import re
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
+import numpy as np
 import pandas as pd
-from pydantic import field_validator, model_validator
+from pydantic import field_validator, model_serializer, model_validator
 
 from dptext._errors import DptextError
 from dptext._input.groupings import Grouping
+from dptext._input.questions import Question
 from dptext._settings import Number, Settings
 from dptext._text.features import FeatureSpec
 from dptext._text.meaning.bank import Bank
@@ -18,20 +20,50 @@ from dptext._text.tagging import Tagger
 from dptext._text.terms.aspects import AspectList
 from dptext._text.terms.term_rules import TermRules
 
+_NPS_ANSWERS, _NPS_BOUNDS = (0, 10), (-100, 100)
+_LOWEST_PASSIVE, _LOWEST_PROMOTER = 7, 9
+
 
 class Rating(Settings):
     """A column of numbers, and the public bounds of its values."""
 
     column: str
     bounds: tuple[Number, Number]
+    # The Net Promoter Score: the mean of 100 for a promoter, 0 for a passive, -100 for a detractor.
+    nps: bool = False
+
+    @property
+    def cell_bounds(self) -> tuple[float, float]:
+        """The bounds of the numbers as the file has them."""
+        return _NPS_ANSWERS if self.nps else self.bounds
+
+    def values_of(self, cells: np.ndarray) -> np.ndarray:
+        """What is averaged, from the file's numbers."""
+        if not self.nps:
+            return cells
+        return np.select([cells >= _LOWEST_PROMOTER, cells >= _LOWEST_PASSIVE], [100.0, 0.0], -100)
+
+    @model_serializer
+    def _as_stored(self) -> dict[str, Any]:
+        """Ledgers know a plain mean by its column and bounds alone."""
+        stored = {"column": self.column, "bounds": self.bounds}
+        return stored | {"nps": True} if self.nps else stored
+
+    @model_validator(mode="after")
+    def _nps_has_its_bounds(self) -> Self:
+        if self.nps and self.bounds != _NPS_BOUNDS:
+            raise ValueError("write the Net Promoter Score as 'COLUMN=nps'")
+        return self
 
     @model_validator(mode="before")
     @classmethod
     def _as_typed(cls, entry: Any) -> Any:
         if not isinstance(entry, str):
             return entry
+        if score := re.fullmatch(r"(.+)[=＝]\s*nps\s*", entry, re.IGNORECASE):
+            return {"column": score[1].strip(), "bounds": _NPS_BOUNDS, "nps": True}
         if not (typed := re.fullmatch(r"(.+)[=＝](.+?)\.\.(.+)", entry)):
-            raise ValueError("name the column and its bounds, as in 'rating=1..5'")
+            raise ValueError("name the column and its bounds, as in 'rating=1..5' or 'score=nps'")
         return {"column": typed[1].strip(), "bounds": typed.group(2, 3)}
 
     @field_validator("bounds")
@@ -78,6 +110,11 @@ class Recipe:
     parts: tuple[str, ...] = ()  # those chosen, whether or not they draw noise
     needs: Needs = field(default_factory=Needs)  # of all the parts together
     settings: Any = None  # the config's section `release`, with every part's own fields
+    questions: tuple[Question, ...] = ()  # the text columns, if the settings name them
+
+    @property
+    def n_questions(self) -> int:
+        return max(len(self.questions), 1)
 
     @property
     def features(self) -> FeatureSpec:
@@ -93,6 +130,7 @@ class Recipe:
             subjects=self.needs.subjects,
             coders=tuple(map(coder_of, self.needs.banks)),
             leaning=self.needs.vectors,
+            asks_for=self.questions[0].asks_for if len(self.questions) == 1 else None,
         )
 
     @property

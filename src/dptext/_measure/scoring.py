@@ -47,6 +47,9 @@ class Truth:
 
 def rankings(table: pd.DataFrame, columns: Sequence[str]) -> Rankings:
     """For each label, what the table lists under it, in order, as tuples of these columns."""
+    if "question" in table:
+        table = table.sort_values("count", ascending=False, kind="stable")
+        columns = [*columns, "question"]
     ranked = defaultdict(list)
     items = zip(*(table[column].tolist() for column in columns), strict=True)
     for label, item in zip(table["label"].tolist(), items, strict=True):

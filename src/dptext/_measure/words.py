@@ -7,13 +7,15 @@ room that it has left. The constants were chosen with benchmarks/words.py --tuni
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from dptext._measure.corpus import Corpus, UnitBlock
 from dptext._measure.findings import Findings, WordCounts
-from dptext._measure.people import Mentions
+from dptext._measure.people import ItemsOf, Mentions
+from dptext._measure.questions import in_each_question
 from dptext._measure.recipe import Recipe
 from dptext._privacy.accountant import Allowance
 from dptext._privacy.budget import Budget
@@ -67,6 +69,17 @@ def word_mentions(corpus: Corpus, recipe: Recipe, words: list[str], found: Findi
     if recipe.words == "keywords" and found.repeats != "often":
         most = min(most, recipe.limit)
     return Mentions(corpus, uses_of, len(words), found.repeats, most)
+
+
+def words_in_each_question(corpus: Corpus, words: list[str]) -> ItemsOf:
+    """The mentions of these public words, as an item for each question and word."""
+    places = corpus.places_among(words)
+
+    def words_in(answers: Corpus, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        at, codes = answers.lists["words"].entries(rows)
+        return at, places[codes]
+
+    return in_each_question(corpus, lambda answers: partial(words_in, answers), len(words))
 
 
 def count_words(

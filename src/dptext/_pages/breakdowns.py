@@ -14,6 +14,7 @@ class Breakdown:
     column: str
     period: str | None
     keys: tuple[str, ...]
+    is_multi_select: bool = False
 
     def heading(self, topic: str, say: Wording) -> str:
         """For example, "Aspects by month (投稿日)"."""
@@ -44,4 +45,9 @@ class Breakdown:
 
 def breakdowns(bundle: Published) -> list[Breakdown]:
     groups = bundle.public.get("groups") or ()
-    return [Breakdown(group["column"], group["period"], tuple(group["keys"])) for group in groups]
+    return [
+        Breakdown(
+            group["column"], group["period"], tuple(group["keys"]), "is_multi_select" in group
+        )
+        for group in groups
+    ]

@@ -38,6 +38,7 @@ class KeyFigure:
     low: float
     high: float
     note: str = ""
+    digits: int = 2
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ class Point:
     details: Sequence[str] = ()  # what it opens into
     is_vague: bool = False  # It names only a subject, and gives way to those that say what.
     places: Sequence[str] = field(default=())  # where and since when; see `Whereabouts`
+    question: str = ""  # that it was written under, if there are several
 
     @property
     def stance(self) -> str:
@@ -54,7 +55,7 @@ def point_lists(
     points: Sequence[Point], whereabouts: Sequence[Whereabouts], bundle: Published, say: Wording
 ) -> list[PointList]:
     """The largest points of each stance. A smaller one joins them if it has a place or a start."""
-    lists = []
+    lists, points = [], _each_once(points, bundle, say)
     for stance, most in _MOST_POINTS.items():
         ranked = sorted(
             (_placed(point, whereabouts) for point in points if point.stance == stance),
@@ -76,10 +77,25 @@ def point_lists(
     return lists
 
 
+def _each_once(points: Sequence[Point], bundle: Published, say: Wording) -> list[Point]:
+    """Each point under the question where most made it. Adding up would count people twice."""
+    largest: dict[PointKey, Point] = {}
+    for point in sorted(points, key=lambda point: -point.count):
+        if point.key not in largest:
+            largest[point.key] = point
+            continue
+        margin = min((point.high - point.low) / 2, point.count / 2)
+        size = rounded_count(point.count, margin, bundle.unit, say)
+        also, first = say("questions.also", question=point.question, size=size), largest[point.key]
+        largest[point.key] = replace(first, details=[*first.details, also])
+    return list(largest.values())
+
+
 def _placed(point: Point, whereabouts: Sequence[Whereabouts]) -> Point:
     own = [each for each in whereabouts if each.key == point.key]
     sentences = [each.sentence for each in own]
-    return replace(point, places=[each.words for each in own], details=[*sentences, *point.details])
+    places = list(dict.fromkeys(each.words for each in own))
+    return replace(point, places=places, details=[*sentences, *point.details])
 
 
 def stance_panels(rows: Mapping[str, Sequence[Estimate]], say: Wording) -> list[Panel]:

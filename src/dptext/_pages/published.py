@@ -45,11 +45,26 @@ def summed(rows: pd.DataFrame) -> tuple[float, float]:
 class Published:
     """`tables` holds the bundle's tables by the stems of their files. `privacy` is privacy.json."""
 
-    def __init__(self, tables: Mapping[str, pd.DataFrame], privacy: Mapping[str, Any]) -> None:
+    def __init__(
+        self, tables: Mapping[str, pd.DataFrame], privacy: Mapping[str, Any], question: str = ""
+    ) -> None:
         self.tables, self.privacy = tables, privacy
+        self.question = question  # if the tables hold the rows of one question among several
         self.unit = privacy["unit"]  # "author" or "review"
         self.public = privacy["treated_as_public"]
         self.looks = label_looks(self.public["labels"])
+
+    @cached_property
+    def by_question(self) -> list["Published"]:
+        """The bundle with each question's rows alone. With one question, the bundle itself."""
+        bundles = []
+        for question in self.public.get("questions", ()):
+            tables = {
+                name: rows[rows["question"] == question["column"]] if "question" in rows else rows
+                for name, rows in self.tables.items()
+            }
+            bundles.append(Published(tables, self.privacy, question["column"]))
+        return bundles or [self]
 
     def rows(self, table: str, **equal: str) -> pd.DataFrame:
         """The rows of a table that have these values, as in `rows("phrases", label="negative")`.

@@ -1,7 +1,7 @@
 """The body of a release's page, gathered from what each of its parts has to say."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Protocol
 
@@ -11,7 +11,7 @@ from dptext._pages.charts.chart import Chart
 from dptext._pages.findings import Finding, KeyFigure, cards, overview
 from dptext._pages.points import Point, Whereabouts, point_lists
 from dptext._pages.published import Published
-from dptext._pages.sections import Section
+from dptext._pages.sections import Piece, Remark, Section
 from dptext._pages.wording import Text, Wording
 from dptext._tables import csv_bytes, read_table
 
@@ -24,6 +24,7 @@ class PagePart(Protocol):
     name: ClassVar[str]
     title: ClassVar[Text]
     mechanism: ClassVar[Text]
+    is_by_question: ClassVar[bool]
 
     def findings(self, bundle: Published, say: Wording) -> Iterable[Said]: ...
 
@@ -36,13 +37,58 @@ def as_published(tables: Mapping[str, pd.DataFrame], privacy: Mapping[str, Any])
     return Published(stored, privacy)
 
 
+def _said(part: PagePart, bundle: Published, say: Wording) -> Iterator[Said]:
+    """What a part says at the top of the page, with the question that each thing is about."""
+    for own in bundle.by_question if part.is_by_question else [bundle]:
+        for said in part.findings(own, say):
+            if isinstance(said, Point):
+                yield replace(said, question=own.question)
+            elif isinstance(said, Finding) and own.question:
+                sentence = say("questions.under", question=own.question, sentence=said.sentence)
+                yield replace(said, sentence=sentence)
+            else:
+                yield said
+
+
+def _sections(part: PagePart, bundle: Published, say: Wording) -> Iterator[Section]:
+    """A part's sections. With several questions, each has the questions' pieces in turn."""
+    if not part.is_by_question or len(bundle.by_question) == 1:
+        yield from part.sections(bundle, say)
+        return
+    questions = [own.question for own in bundle.by_question]
+    for versions in zip(*(part.sections(own, say) for own in bundle.by_question), strict=True):
+        if versions[0].pools_questions:
+            yield versions[0]
+            continue
+        pieces: list[Piece] = []
+        remarks: list[Piece] = []  # These are alike for every question, and come once at the end.
+        for question, section in zip(questions, versions, strict=True):
+            remarks += [piece for piece in section.pieces if isinstance(piece, Remark)]
+            shown = [piece for piece in section.pieces if not isinstance(piece, Remark)]
+            pieces += under_question(shown, question, say)
+        yield replace(versions[0], pieces=[*pieces, *dict.fromkeys(remarks)])
+
+
+def under_question(pieces: Sequence[Piece], question: str, say: Wording) -> list[Piece]:
+    """The pieces below the name of their question, which the title of a figure file gets too."""
+    if not question or all(piece.is_empty for piece in pieces):
+        return list(pieces)
+    titled = [
+        replace(piece, title=say("questions.titled", title=piece.title, question=question))
+        if isinstance(piece, Chart)
+        else piece
+        for piece in pieces
+    ]
+    return [Remark("", say("questions.heading", question=question)), *titled]
+
+
 class Results:
     """What templates/results.html shows, in one language."""
 
     def __init__(self, bundle: Published, parts: Sequence[PagePart], say: Wording) -> None:
         self.bundle = bundle
         self.overview = overview(bundle, say)
-        said = [(part, each) for part in parts for each in part.findings(bundle, say)]
+        said = [(part, each) for part in parts for each in _said(part, bundle, say)]
         points = [each for _, each in said if isinstance(each, Point)]
         whereabouts = [each for _, each in said if isinstance(each, Whereabouts)]
         self.point_lists = point_lists(points, whereabouts, bundle, say)
@@ -55,7 +101,7 @@ class Results:
         if self.point_lists:  # These say what the labels' words only hint at.
             findings = [finding for finding in findings if finding.label is None]
         self.cards = cards(findings, bundle, say)
-        sections = [section for part in parts for section in part.sections(bundle, say)]
+        sections = [section for part in parts for section in _sections(part, bundle, say)]
         self.sections = sorted(sections, key=lambda section: section.order)
 
     def charts(self) -> dict[str, Chart]:

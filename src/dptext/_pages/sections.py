@@ -45,6 +45,7 @@ class Section:
     pieces: Sequence[Piece]
     introduction: str = ""
     order: int = 50
+    pools_questions: bool = False  # It is shown once, though its part is shown by question.
 
     @property
     def is_empty(self) -> bool:

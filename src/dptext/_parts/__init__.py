@@ -11,6 +11,7 @@ from typing import Any
 from dptext._errors import DptextError
 from dptext._measure.corpus import Corpus
 from dptext._measure.findings import Findings
+from dptext._measure.questions import with_question_last
 from dptext._measure.recipe import Recipe
 from dptext._parts.base import Part
 from dptext._privacy.accountant import Accountant
@@ -66,4 +67,5 @@ def measure(
     for name, part in PARTS.items():
         if name in allowances and name not in leaving:
             part.measure(corpus, recipe, allowances[name], findings)
+    findings.tables = {name: with_question_last(own) for name, own in findings.tables.items()}
     return findings

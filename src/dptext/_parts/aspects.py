@@ -20,7 +20,8 @@ from dptext._measure.games import (
     planted_corpus,
     whole_allowance,
 )
-from dptext._measure.people import Mentions
+from dptext._measure.people import ItemsOf, Mentions
+from dptext._measure.questions import for_each_question, in_each_question
 from dptext._measure.recipe import Needs, Recipe
 from dptext._measure.scoring import Score, Tables, Truth, count_errors
 from dptext._pages.charts.panels import (
@@ -53,7 +54,15 @@ _FOR_COMPARING = 0.25
 _LEAST_ODDS_RATIO = 1.25
 
 
-def _leanings(divided: Noisy) -> np.ndarray:
+def aspect_items(corpus: Corpus, recipe: Recipe) -> tuple[pd.DataFrame, ItemsOf]:
+    """The rows that name each aspect under each question, and their mentions."""
+    assert recipe.needs.aspects
+    rows = pd.DataFrame({"aspect": recipe.needs.aspects.names}, dtype="str")
+    items_of = in_each_question(corpus, lambda own: own.lists["aspects"].entries, len(rows))
+    return for_each_question(rows, recipe), items_of
+
+
+def _leanings(divided: Noisy, false_alarm: float) -> np.ndarray:
     """Aspects × labels: how clearly a label has a larger part in an aspect than in the others.
 
     The values are standard errors, or 0 where noise and chance could explain the gap.
@@ -62,7 +71,7 @@ def _leanings(divided: Noisy) -> np.ndarray:
     own = Tally.of(divided, of_aspect[:, None])
     rest = own.others(axis=0)
     gaps = gap(own, rest)
-    is_clear = gaps > needed_gap(gaps, gaps.size, FALSE_ALARMS["aspects"])
+    is_clear = gaps > needed_gap(gaps, gaps.size, false_alarm)
     matters = own.rate * (1 - rest.rate) > _LEAST_ODDS_RATIO * rest.rate * (1 - own.rate)
     return np.where(is_clear & matters, gaps, 0)
 
@@ -131,6 +140,7 @@ class AspectsPart(Part):
     title = Text.of("part.aspects.title")
     mechanism = Text.of("part.aspects.mechanism")
     share = 0.15
+    is_by_question = True
     settings = AspectsSettings
     measures = {
         "aspect_error": Measure("error", Text.of("measure.aspect_error"), "error of an aspect")
@@ -156,29 +166,25 @@ class AspectsPart(Part):
     def measure(
         self, corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings
     ) -> None:
-        assert recipe.needs.aspects
-        names, n_labels = recipe.needs.aspects.names, len(recipe.labels)
-
+        names, aspects_of = aspect_items(corpus, recipe)
+        n_labels = len(recipe.labels)
         mentions = Mentions.of(
-            corpus,
-            corpus.lists["aspects"].entries,
-            len(names),
-            corpus.labels,
-            n_labels,
-            found.repeats,
+            corpus, aspects_of, len(names), corpus.labels, n_labels, found.repeats
         )
         typical = _TYPICAL_SHARE * found.writers.values
         if n_labels > 1:
             counts, divided = mentions.count_and_divide(typical, allowance, _FOR_COMPARING)
         else:
             counts = divided = mentions.count(typical, allowance)
-        found.tables["aspects"] = pd.DataFrame(
-            {
-                "label": np.repeat(recipe.labels, len(names)),
-                "aspect": np.tile(names, n_labels),
-                **counts.transposed().interval().within(found.label_sizes[:, None]).columns(),
-                "leaning": _leanings(divided).T.ravel().round(2),
-            }
+        # An aspect is set against the others of its own question.
+        leanings = [
+            _leanings(divided[own], FALSE_ALARMS["aspects"] / recipe.n_questions)
+            for own in np.split(np.arange(len(names)), recipe.n_questions)
+        ]
+        table = pd.DataFrame({"label": recipe.labels}, dtype="str").merge(names, how="cross")
+        found.tables["aspects"] = table.assign(
+            **counts.transposed().interval().within(found.label_sizes[:, None]).columns(),
+            leaning=np.vstack(leanings).T.ravel().round(2),
         )
 
     def score(self, released: Tables, truth: Truth) -> Iterator[Score]:

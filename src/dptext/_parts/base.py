@@ -46,6 +46,9 @@ class Part(ABC):
     measures: ClassVar[Mapping[str, Measure]] = {}  # those of its own that `score` gives
     draws_totals: ClassVar[bool] = False  # whether it fills `found.totals` itself
     is_scored_on_held_out: ClassVar[bool] = False  # by `score_held_out`, in place of `score`
+    needs_one_question: ClassVar[bool] = False  # A release of several leaves the part out.
+    # Whether its tables name the question. The page then gives it one question's rows at a time.
+    is_by_question: ClassVar[bool] = False
 
     # Before anything is paid.
 

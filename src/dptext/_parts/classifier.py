@@ -160,6 +160,7 @@ class ClassifierPart(Part):
     share = 0.1
     settings = ClassifierSettings
     is_scored_on_held_out = True
+    needs_one_question = True
     measures = {
         "accuracy": Measure("share", Text.of("measure.accuracy"), pattern="{:.3f}", is_drawn=False),
         "balanced_accuracy": Measure(

@@ -24,6 +24,8 @@ from dptext._measure.games import (
     whole_allowance,
 )
 from dptext._measure.listing import largest
+from dptext._measure.people import Mentions
+from dptext._measure.questions import question_columns
 from dptext._measure.recipe import Needs, Recipe
 from dptext._measure.scoring import (
     Rankings,
@@ -35,7 +37,13 @@ from dptext._measure.scoring import (
     summed,
 )
 from dptext._measure.synthetic.generator import generator_of
-from dptext._measure.words import TYPICAL_SHARE, count_words, units_needed, word_mentions
+from dptext._measure.words import (
+    TYPICAL_SHARE,
+    count_words,
+    units_needed,
+    word_mentions,
+    words_in_each_question,
+)
 from dptext._pages.charts.cloud import Cloud
 from dptext._pages.charts.panels import estimates, label_panels
 from dptext._pages.charts.tables import Ranking, ranked_panels
@@ -49,6 +57,7 @@ from dptext._parts import totals
 from dptext._parts.base import Part
 from dptext._privacy.accountant import Accountant, Allowance
 from dptext._privacy.budget import Budget
+from dptext._privacy.noisy import Noisy
 from dptext._settings import Settings
 from dptext._tables import csv_bytes
 from dptext._text.terms.terms import part_of_speech
@@ -57,6 +66,7 @@ from dptext._text.terms.terms import part_of_speech
 _FOR_REPEATERS = 0.015
 _FOR_TOTALS, _FOR_TOTALS_AND_WRITERS = 0.03, 0.08
 _FOR_RATES = 0.12
+_FOR_QUESTIONS = 0.25  # This one is taken first, if there are several questions.
 # Even the commonest words are used by about one unit in this many, with the weight of the rest.
 _UNITS_PER_COMMON_WORD = 12
 _ROOMY_LIMIT = 50
@@ -100,19 +110,48 @@ def top_words(found: Findings, recipe: Recipe) -> pd.DataFrame:
     # Passing selection shows that a word is in use under some label. One known before may not be.
     is_known = np.array([word in recipe.known_words for word in words], bool)
     tables = []
-    for code, label in enumerate(recipe.labels):
+    for code in range(len(recipe.labels)):
         rivals = np.delete(counts.values * weights, code, axis=1).max(axis=1, initial=0)
         rivals[is_known] = np.inf
         cuts = np.minimum(floors[:, code], rivals / weights[code])
-        listed, shown_counts = largest(counts[:, code], cuts, recipe.top_k)
-        columns = shown_counts.within(found.label_sizes[code]).columns()
-        shown = [words[place] for place in listed]
-        kinds = list(map(part_of_speech, shown))
-        tables.append(
-            pd.DataFrame({"label": label, "word": shown, **columns, "part_of_speech": kinds})
-        )
-    text = dict.fromkeys(["label", "word", "part_of_speech"], "str")
-    return pd.concat(tables, ignore_index=True).astype(text)
+        tables.append(_listed_words(words, counts[:, code], cuts, code, found, recipe))
+    return pd.concat(tables, ignore_index=True)
+
+
+def _listed_words(
+    words: list[str], counts: Noisy, cuts: np.ndarray, label: int, found: Findings, recipe: Recipe
+) -> pd.DataFrame:
+    """One label's rows of top_words.csv: its largest `counts` above their `cuts`."""
+    listed, people = largest(counts, cuts, recipe.top_k)
+    shown = [words[place] for place in listed]
+    table = pd.DataFrame(
+        {
+            "label": recipe.labels[label],
+            "word": shown,
+            **people.within(found.label_sizes[label]).columns(),
+            "part_of_speech": list(map(part_of_speech, shown)),
+        }
+    )
+    return table.astype(dict.fromkeys(["label", "word", "part_of_speech"], "str"))
+
+
+def _top_words_by_question(
+    corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings
+) -> pd.DataFrame:
+    """Count the leading words again under each question, and list those clear of the noise."""
+    leading = found.words.leading(2 * recipe.top_k * recipe.n_questions)
+    words, n_labels = [found.words.words[place] for place in leading], len(recipe.labels)
+    words_of, n_items = words_in_each_question(corpus, words), len(words) * recipe.n_questions
+    mentions = Mentions.of(corpus, words_of, n_items, corpus.labels, n_labels, found.repeats)
+    counts = mentions.count(TYPICAL_SHARE * found.writers.values, allowance)
+    counts = counts.reshaped(recipe.n_questions, len(words), n_labels)
+    floors = -ndtri(min(0.01, 0.1 / max(n_items, 1))) * counts.scales
+    tables = []
+    for number, question in enumerate(question_columns(recipe)):
+        for label in range(n_labels):
+            own, cuts = counts[number, :, label], floors[number, :, label]
+            tables.append(_listed_words(words, own, cuts, label, found, recipe).assign(**question))
+    return pd.concat(tables, ignore_index=True)
 
 
 def _true_words(truth: Truth) -> Rankings:
@@ -201,7 +240,9 @@ def _distinctive_section(bundle: Published, say: Wording) -> Section:
     said = [say("words.distinctive.introduction")]
     if bundle.counts_authors_once:
         said.append(say("words.distinctive.per_review"))
-    return Section("distinctive_words", title, [ranking], say.sentences(said), order=20)
+    return Section(
+        "distinctive_words", title, [ranking], say.sentences(said), order=20, pools_questions=True
+    )
 
 
 def _frequent_section(bundle: Published, say: Wording) -> Section:
@@ -239,6 +280,7 @@ class CountsPart(Part):
     share = 0.55
     settings = CountsSettings
     draws_totals = True
+    is_by_question = True
     measures = {
         "words": Measure("count", Text.of("measure.words"), "words listed", is_by_label=True),
         "target_overlap": Measure("share", Text.of("measure.target_overlap"), is_by_label=True),
@@ -285,9 +327,14 @@ class CountsPart(Part):
     def measure(
         self, corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings
     ) -> None:
+        if recipe.n_questions > 1:
+            for_questions, allowance = allowance.split(_FOR_QUESTIONS, 1 - _FOR_QUESTIONS)
         measure_words(corpus, recipe, allowance, found, compares=True)
         found.tables["label_totals"] = totals.table(found, recipe)
-        found.tables["top_words"] = top_words(found, recipe)
+        if recipe.n_questions > 1:
+            found.tables["top_words"] = _top_words_by_question(corpus, recipe, for_questions, found)
+        else:
+            found.tables["top_words"] = top_words(found, recipe)
 
     def label_entries(self, found: Findings, recipe: Recipe) -> dict[str, Any]:
         derived = ["synthetic.csv"] if recipe.settings.synthetic_rows != 0 else []
@@ -313,7 +360,7 @@ class CountsPart(Part):
     def score(self, released: Tables, truth: Truth) -> Iterator[Score]:
         true, listed = truth.once(_true_words), rankings(released["top_words"], ["word"])
         for label in truth.recipe.labels:
-            yield Score("words", label, len(listed[label]))
+            yield Score("words", label, len(listed[label]) / truth.recipe.n_questions)
             for measure, k in (
                 ("word_overlap", truth.recipe.top_k),
                 ("target_overlap", truth.target_k),
@@ -326,7 +373,7 @@ class CountsPart(Part):
     def findings(self, bundle: Published, say: Wording) -> Iterator[Finding]:
         for label in bundle.told_labels:
             key, rows = "words.distinctive.finding", bundle.rows("distinctive_words", label=label)
-            if rows.empty:
+            if rows.empty or bundle.question:  # Distinctive words are of all questions together.
                 key, rows = "words.frequent.finding", clear(bundle.rows("top_words", label=label))
                 rows = largest_first(rows)
             if len(rows):

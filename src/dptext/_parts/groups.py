@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -11,10 +11,10 @@ from pydantic import Field, field_validator
 from scipy import sparse
 
 from dptext._errors import DptextError
-from dptext._input.groupings import OTHER, Grouping, as_typed, parse_groupings
+from dptext._input.groupings import OTHER, Grouping, MultiSelect, as_typed, parse_groupings
 from dptext._input.reviews import Reviews
 from dptext._measure.comparison import Tally
-from dptext._measure.corpus import Corpus
+from dptext._measure.corpus import Corpus, Ratings
 from dptext._measure.differences import Rates, detectable, differences
 from dptext._measure.findings import Findings, Topics
 from dptext._measure.games import (
@@ -28,6 +28,7 @@ from dptext._measure.games import (
     whole_allowance,
 )
 from dptext._measure.people import ItemsOf, Mentions, count_heads
+from dptext._measure.questions import for_each_question
 from dptext._measure.recipe import Needs, Rating, Recipe
 from dptext._measure.scoring import (
     Score,
@@ -35,14 +36,17 @@ from dptext._measure.scoring import (
     Truth,
     count_errors,
 )
+from dptext._measure.words import words_in_each_question
 from dptext._pages.breakdowns import breakdowns
 from dptext._pages.forecasts import Measure
 from dptext._pages.published import Published
 from dptext._pages.results import Said
 from dptext._pages.sections import Section
 from dptext._pages.wording import Text, Wording
+from dptext._parts.aspects import aspect_items
 from dptext._parts.base import Part
 from dptext._parts.groups_page import BreakdownPage
+from dptext._parts.mean import WEIGHT_OF_NPS
 from dptext._privacy.accountant import Accountant, Allowance
 from dptext._privacy.budget import Budget
 from dptext._privacy.counts import private_counts
@@ -99,19 +103,12 @@ def _subjects(corpus: Corpus, recipe: Recipe, found: Findings) -> dict[str, _Sub
         weight = _WEIGHT_OF_LEADING_TOPICS if leads else _WEIGHT_OF_OTHER_TOPICS
         subjects[kind] = _leading_topics(topics, weight if topics.is_clear.any() else _LEAST_WEIGHT)
     if "counts" in recipe.shares:
-        leading = found.words.leading(_MOST_WORDS // len(recipe.labels))
+        leading = found.words.leading(_MOST_WORDS // len(recipe.labels) // recipe.n_questions)
         words = [found.words.words[place] for place in leading]
-        places = corpus.places_among(words)
-
-        def words_of(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            at, codes = corpus.lists["words"].entries(rows)
-            return at, places[codes]
-
-        rows = pd.DataFrame({"word": words}, dtype="str")
-        subjects["word"] = _Subjects(rows, words_of, _WEIGHTS["word"])
+        rows = for_each_question(pd.DataFrame({"word": words}, dtype="str"), recipe)
+        subjects["word"] = _Subjects(rows, words_in_each_question(corpus, words), _WEIGHTS["word"])
     if recipe.needs.aspects:
-        rows = pd.DataFrame({"aspect": recipe.needs.aspects.names}, dtype="str")
-        subjects["aspect"] = _Subjects(rows, corpus.lists["aspects"].entries, _WEIGHTS["aspect"])
+        subjects["aspect"] = _Subjects(*aspect_items(corpus, recipe), _WEIGHTS["aspect"])
     return subjects
 
 
@@ -123,24 +120,36 @@ class _Column:
     ) -> None:
         self._corpus, self._found, self._number = corpus, found, number
         self._grouping, self._groups = recipe.needs.groupings[number], corpus.groups[number]
-        self._n_groups = len(self._grouping.names)
+        self._n_groups, self._repeats = len(self._grouping.names), found.repeats
+        self._rows = np.arange(len(corpus.labels))  # for each row of `_corpus`, that of `corpus`
+        if isinstance(self._grouping, MultiSelect):
+            # A row with several choices is measured like an author with a review in each group.
+            self._rows, self._groups = np.nonzero(self._groups)
+            labels, units = corpus.labels[self._rows], corpus.units[self._rows]
+            self._corpus = Corpus(labels, units, corpus.limit, corpus.vocabulary, {})
+            self._repeats = "often"
+        self._ratings = corpus.ratings
 
         shape = self._n_groups, len(recipe.labels)
-        heads = count_heads(corpus, self._groups, shape, found.repeats, for_totals)
+        heads = count_heads(self._corpus, self._groups, shape, self._repeats, for_totals)
         by_label, in_all = heads.published()
         self._sizes = in_all.within(found.everyone)[:, None]
         self._divided_sizes = heads.divided.summed()[:, None]
         by_label = by_label.within(self._sizes).within(found.label_sizes)
 
         people = self._sizes[:, np.zeros(len(recipe.labels), int)].columns("people")
-        labels = pd.DataFrame({"label": recipe.labels}, dtype="str")
-        self.tables = {"groups": self._table(labels, by_label).assign(**people)}
-        self.rates = [self._rates(labels, heads.divided, by_label)]
+        names = pd.DataFrame({"label": recipe.labels}, dtype="str")
+        self.tables = {"groups": self._table(names, by_label).assign(**people)}
+        self.rates = [self._rates(names, heads.divided, by_label)]
 
     def add_subjects(self, kind: str, subjects: _Subjects, allowance: Allowance) -> None:
         names, found = subjects.rows, self._found
+
+        def items_of(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            return subjects.items_of(self._rows[rows])
+
         mentions = Mentions.of(
-            self._corpus, subjects.items_of, len(names), self._groups, self._n_groups, found.repeats
+            self._corpus, items_of, len(names), self._groups, self._n_groups, self._repeats
         )
         usual_group = found.totals.values.sum() / len(self._grouping.keys)
         typical = np.full(self._n_groups, _TYPICAL_SHARES[kind] * usual_group)
@@ -154,8 +163,11 @@ class _Column:
         self.rates.append(self._rates(names, divided.transposed(), people))
 
     def add_mean(self, rating: Rating, allowance: Allowance) -> None:
-        ratings, found = self._corpus.ratings, self._found
+        ratings, found = self._ratings, self._found
         assert ratings
+        if isinstance(self._grouping, MultiSelect):
+            self._add_mean_of_choices(ratings, rating, allowance)
+            return
         groups = ratings.groups[self._number]
         if found.repeats == "often":
             allowance, for_people = allowance.split(
@@ -169,6 +181,24 @@ class _Column:
             people = _count_raters(ratings.units, groups, sizes, for_people)
         elif found.repeaters:
             people = sizes.short_by(found.repeaters)
+        self._add_means(rating, sums, sums, people)
+
+    def _add_mean_of_choices(self, ratings: Ratings, rating: Rating, allowance: Allowance) -> None:
+        """Each choice's mean has a draw of its own, in which all who chose it count in full."""
+        rows, groups = np.nonzero(ratings.groups[self._number])
+        values, units = ratings.values[rows], ratings.units[rows]
+        for_comparing, for_showing = allowance.split(1, 2)
+        divided = private_sums(values, rating.bounds, groups, self._n_groups, units, for_comparing)
+        sums = []
+        for group, share in enumerate(for_showing.split(*[1] * self._n_groups)):
+            own = groups == group
+            one_cell = np.zeros(own.sum(), int)
+            sums.append(private_sums(values[own], rating.bounds, one_cell, 1, units[own], share))
+        shown = reduce(Noisy.followed_by, sums)
+        self._add_means(rating, shown, divided, shown.summed())
+
+    def _add_means(self, rating: Rating, sums: Noisy, divided: Noisy, people: Noisy) -> None:
+        """`sums` are published, and the `divided` sums are compared. Both are groups × 2."""
         self.tables["group_means"] = pd.DataFrame(
             {
                 "by": self._grouping.column,
@@ -177,9 +207,9 @@ class _Column:
                 **people.interval().columns("people"),
             }
         )
-        means = Tally.of(sums[:, :1], sizes[:, None])
+        compared, shown = (Tally.of(own[:, :1], own.summed()[:, None]) for own in (divided, sums))
         self.rates.append(
-            Rates(self._grouping, "mean", [rating.column], means, means, rating.bounds)
+            Rates(self._grouping, "mean", [rating.column], compared, shown, rating.bounds)
         )
 
     def _table(self, names: pd.DataFrame, counts: Interval) -> pd.DataFrame:
@@ -192,9 +222,10 @@ class _Column:
     def _rates(self, names: pd.DataFrame, divided: Noisy, people: Interval) -> Rates:
         kind, stances = names.columns[0], list(names.get("stance", ()))
         compared = shown = Tally.of(divided, self._divided_sizes)
-        if self._found.repeats == "often":
+        if self._repeats == "often":
             shown = Tally.of(Noisy(people.count, 0), Noisy(self._sizes.count, 0))
-        return Rates(self._grouping, kind, list(names[kind]), compared, shown, stances=stances)
+        rates = Rates(self._grouping, kind, list(names[kind]), compared, shown, stances=stances)
+        return replace(rates, questions=list(names.get("question", ())))
 
 
 def _count_raters(
@@ -232,7 +263,8 @@ def _groups_game(planted: np.ndarray, _: Budget, table: str, column: str = "coun
 class GroupsSettings(Settings):
     groups: Annotated[list[str], Flag("COL=KEYS", name="by", is_repeated=True)] = Field(
         default=[],
-        description="such as '店舗=渋谷,新宿' or '投稿日=month:2026-01..2026-12'; may be repeated",
+        description="such as '店舗=渋谷,新宿', '投稿日=month:2026-01..2026-12' or, for cells with "
+        "several choices, '施設=any:図書館,プール'; may be repeated",
     )
 
     @field_validator("groups", mode="before")
@@ -274,7 +306,7 @@ class GroupsPart(Part):
         if "counts" in recipe.shares:
             per_group += _MOST_WORDS
         if recipe.needs.aspects:
-            per_group += len(recipe.needs.aspects.names)
+            per_group += len(recipe.needs.aspects.names) * recipe.n_questions
         if recipe.needs.rating:
             per_group += 2
         groups = sum(len(grouping.names) for grouping in recipe.needs.groupings)
@@ -286,8 +318,7 @@ class GroupsPart(Part):
 
     def cautions(self, reviews: Reviews, recipe: Recipe, budget: Budget | None) -> Iterator[str]:
         for grouping in recipe.needs.groupings:
-            sizes = np.bincount(grouping.codes(reviews.table), minlength=len(grouping.names))
-            rows = dict(zip(grouping.names, sizes, strict=True))
+            rows = dict(zip(grouping.names, grouping.sizes(reviews.table), strict=True))
             if rows[OTHER]:
                 yield f"{grouping.column}: {rows[OTHER]} rows fit no group, and go to `{OTHER}`."
             empty = [key for key in grouping.keys if not rows[key]]
@@ -301,8 +332,9 @@ class GroupsPart(Part):
         weights: dict[str, float] = {"label": _WEIGHTS["label"]}
         weights |= {kind: own.weight for kind, own in subjects.items()}
         if rating:
-            weights["mean"] = _WEIGHTS["mean"]
-        if found.repeats == "often":
+            weights["mean"] = WEIGHT_OF_NPS if rating.nps else _WEIGHTS["mean"]
+        has_choices = any(isinstance(each, MultiSelect) for each in recipe.needs.groupings)
+        if found.repeats == "often" or has_choices:
             weights["label"] = _WEIGHT_OF_REPEATED_TOTALS
 
         columns = []
@@ -319,7 +351,8 @@ class GroupsPart(Part):
             pieces = [column.tables[name] for column in columns]
             found.tables[name] = pd.concat(pieces, ignore_index=True)
         rates = [each for column in columns for each in column.rates]
-        found.tables["differences"], found.detectable = differences(rates), detectable(rates)
+        found.tables["differences"] = differences(rates, names_questions=recipe.n_questions > 1)
+        found.detectable = detectable(rates)
 
     def label_entries(self, found: Findings, recipe: Recipe) -> dict[str, Any]:
         return {"detectable_differences": found.detectable}

@@ -28,9 +28,11 @@ from dptext._pages.findings import Finding, about_share, bold, named, rounded_co
 from dptext._pages.labels import NAVY
 from dptext._pages.points import STANCE_COLOURS, Whereabouts
 from dptext._pages.published import Published, beyond_doubt, largest_first, size_of, summed
+from dptext._pages.results import under_question
 from dptext._pages.sections import Bullets, CountedLists, Details, Piece, Remark, Section
 from dptext._pages.wording import Wording
 from dptext._parts.aspects import aspect_names
+from dptext._parts.mean import mean_digits, mean_title
 
 _MOST_TOLD, _MOST_LISTED = 4, 50  # differences among the findings, and in the section
 _MOST_CHANGES, _MOST_GROUP_WORDS = 4, 6
@@ -54,14 +56,21 @@ class BreakdownPage:
             if "differences" in bundle.tables
             else pd.DataFrame(columns=Difference._fields)
         )
-        # Older bundles have no `stance`, and a row of no topic has none.
-        self.differences = rows.assign(stance=rows["stance"].fillna("") if "stance" in rows else "")
+        # A bundle may lack these columns, and a row of a label or a mean has nothing in them.
+        self.differences = rows.assign(
+            **{
+                name: rows[name].astype("str").fillna("") if name in rows else ""
+                for name in ("stance", "question")
+            }
+        )
         self.marks: dict[tuple[str, str, str], str] = {}
         for row in self.differences.itertuples():
             mark = HIGHER if row.direction == "higher" else LOWER
             if row.pattern == "from":
                 mark += FROM_THEN_ON
-            self.marks.setdefault((row.kind + row.stance, row.group, row.subject), mark)
+            self.marks.setdefault(
+                (row.kind + row.stance + row.question, row.group, row.subject), mark
+            )
 
     def _rows(self, table: str) -> pd.DataFrame:
         return self.bundle.rows(table, by=self.breakdown.column)
@@ -109,7 +118,9 @@ class BreakdownPage:
                 return looks[row.subject].meaning == "negative"
             return row.stance in ("complaint", "request")
 
-        rows = [row for row in self.differences.itertuples() if row.group != OTHER]
+        # The same thing under a second question is no news.
+        distinct = self.differences.drop_duplicates(["kind", "subject", "stance", "group"])
+        rows = [row for row in distinct.itertuples() if row.group != OTHER]
         # A theme says what a subject only names, and either says more than a word or an aspect.
         for kind in ("theme", "subject"):
             if any(row.kind == kind for row in rows):
@@ -140,7 +151,7 @@ class BreakdownPage:
         name = bold(self.names[row.group])
         place = say(f"groups.place.{where}", name=name, column=self.breakdown.column)
         alike = (differences["kind"] == row.kind) & (differences["subject"] == row.subject)
-        alike &= differences["stance"] == row.stance
+        alike &= (differences["stance"] == row.stance) & (differences["question"] == row.question)
         # If another group differs in the same thing, that one may have been set aside.
         others = say("groups.others.compared") if alike.sum() > 1 else say(f"groups.others.{where}")
         if row.kind == "label":
@@ -152,13 +163,19 @@ class BreakdownPage:
         of_people = self._tells_people(row)
         # Older bundles have no `rate`, but their `value` is one.
         numbers = getattr(row, "rate", row.value), getattr(row, "rest_rate", row.rest)
-        if of_people:
+        # Those who chose several are divided for comparing, but a reader counts them in full.
+        agrees = (row.value > row.rest) == (row.direction == "higher")
+        if of_people or (self.breakdown.is_multi_select and agrees):
             numbers = row.value, row.rest
+        if of_people:
             subject = say(f"groups.of_people.{row.kind}", subject=subject)
+        elif row.kind == "mean" and self.bundle.public.get("mean_is_nps"):
+            subject = say("groups.subject.nps", subject=subject)
         else:
             subject = say(f"groups.subject.{row.kind}", subject=subject)
         if row.kind == "mean":
-            value, rest = (say("findings.about", value=f"{number:,.2f}") for number in numbers)
+            digits = mean_digits(self.bundle)
+            value, rest = (say("findings.about", value=f"{each:z,.{digits}f}") for each in numbers)
         else:
             value, rest = (about_share(number, say) for number in numbers)
         difference = say(
@@ -169,7 +186,10 @@ class BreakdownPage:
             rest=rest,
             others=others,
         )
-        return say.sentences([difference, self._size_of_side(row)])
+        sentence = say.sentences([difference, self._size_of_side(row)])
+        if row.question:
+            return say("questions.under", question=row.question, sentence=sentence)
+        return sentence
 
     def _size_of_side(self, row: Any) -> str:
         """How many say a topic in the marked group. Periods are not added: people may repeat."""
@@ -183,19 +203,21 @@ class BreakdownPage:
         keys = (
             self.breakdown.keys[self.breakdown.keys.index(row.group) :] if is_sum else [row.group]
         )
-        cells = self._cells(row.kind, row.subject, row.stance)
+        cells = self._cells(row)
         count, margin = summed(cells[cells["group"].isin(keys)])
         everywhere = self.bundle.rows(f"{row.kind}s", **{row.kind: row.subject}, stance=row.stance)
+        if row.question:
+            everywhere = everywhere[everywhere["question"] == row.question]
         count = min(count, everywhere["count"].max())
         return self.say(
             "groups.size", size=rounded_count(count, margin, self.bundle.unit, self.say)
         )
 
-    def _cells(self, kind: str, subject: str, stance: str) -> pd.DataFrame:
-        """The rows of one word, aspect, theme or subject in this column's groups."""
-        cells = self._rows(f"group_{kind}s")
-        cells = cells[cells[kind] == subject]
-        return cells[cells["stance"] == stance] if stance else cells
+    def _cells(self, row: Any) -> pd.DataFrame:
+        """The rows of a difference's word, aspect, theme or subject in this column's groups."""
+        names = {row.kind: row.subject, "stance": row.stance, "question": row.question}
+        given = {column: name for column, name in names.items() if name}
+        return self.bundle.rows(f"group_{row.kind}s", by=self.breakdown.column, **given)
 
     def _tells_people(self, row: Any) -> bool:
         """Whether the shares of people tell the difference that was found among reviews.
@@ -239,16 +261,23 @@ class BreakdownPage:
             pieces = [trend, Details(say("groups.as_table"), [bars])]
         elif changes := self._changes(self.keys):
             pieces.insert(0, replace(bars, file="differences", panels=changes))
+        by_question = [BreakdownPage(breakdown, own, say) for own in self.bundle.by_question]
         if "group_aspects" in self.bundle.tables:
-            pieces += self._heat_map()
+            for page in by_question:
+                pieces += under_question(page._heat_map(), page.bundle.question, say)
         if len(self.differences):
             listed = list(map(self._sentence, self.differences.head(_MOST_LISTED).itertuples()))
             summary = say("groups.listed", count=len(listed))
             pieces.append(Details(summary, [Bullets(listed), Remark(say("groups.compared"))]))
         if "group_words" in self.bundle.tables:
             summary = breakdown.heading(say("groups.topic.words"), say)
-            pieces.append(Details(summary, [self._frequent_words()]))
+            lists: list[Piece] = []
+            for page in by_question:
+                lists += under_question([page._frequent_words()], page.bundle.question, say)
+            pieces.append(Details(summary, lists))
         said = [say("groups.introduction", measure=measure)]
+        if breakdown.is_multi_select:
+            said.append(say("groups.several_choices"))
         if self.bundle.counts_authors_once:
             said.append(say("groups.once"))
         elif self.bundle.unit == "author":
@@ -313,7 +342,7 @@ class BreakdownPage:
         ends = [end for row in rows if row.is_known for end in (row.low, row.high)] or [least, most]
         room = (most - least) / 20
         ticks = round_ticks(max(min(ends) - room, least), min(max(ends) + room, most))
-        return Panel(self.say("mean.title", column=column), NAVY, rows, "mean", ticks)
+        return Panel(mean_title(self.bundle, self.say), NAVY, rows, "mean", ticks)
 
     def _changes(self, keys: Sequence[str]) -> list[Panel]:
         """The things that differ most clearly: themes first, then subjects, words and aspects."""
@@ -326,13 +355,15 @@ class BreakdownPage:
         for row in (
             rows.drop_duplicates(["kind", "subject", "stance"]).head(_MOST_CHANGES).itertuples()
         ):
-            cells = self._cells(row.kind, row.subject, row.stance)
-            counts = self._by_group(cells, row.kind + row.stance, row.subject, keys)
+            marked_as = row.kind + row.stance + row.question
+            counts = self._by_group(self._cells(row), marked_as, row.subject, keys)
             name = self._subject_name(row.kind, row.subject)
             if row.kind == "subject":
                 title = self.say(f"subjects.point.{row.stance}", subject=name)
             else:
                 title = self.say(f"groups.trend.{row.kind}", name=name)
+            if row.question:
+                title = self.say("questions.titled", title=title, question=row.question)
             panels.append(Panel(title, STANCE_COLOURS.get(row.stance, NAVY), counts))
         return on_one_axis(panels)
 
@@ -357,10 +388,10 @@ class BreakdownPage:
                 high=cells["high"] / np.maximum(size - margin, 1),
             )
 
-        shares = {}
+        shares, marked_as = {}, "aspect" + self.bundle.question
         for aspect, rows in cells.groupby("aspect", sort=False):
             by_group = zip(
-                self.keys, self._by_group(rows, "aspect", aspect, self.keys), strict=True
+                self.keys, self._by_group(rows, marked_as, aspect, self.keys), strict=True
             )
             shares[self.aspects[aspect]] = [
                 row if is_large[key] else row.withheld() for key, row in by_group
@@ -385,12 +416,12 @@ class BreakdownPage:
 
     def _frequent_words(self) -> CountedLists:
         ranked = largest_first(beyond_doubt(self._rows("group_words")))
-        lists = {}
+        lists, marked_as = {}, "word" + self.bundle.question
         for key in self.keys:
             words = estimates(ranked[ranked["group"] == key].head(_MOST_GROUP_WORDS), "word")
             if words:
                 lists[self.names[key]] = [
-                    word._replace(mark=self.marks.get(("word", key, word.name), ""))
+                    word._replace(mark=self.marks.get((marked_as, key, word.name), ""))
                     for word in words
                 ]
         return CountedLists(lists)

@@ -31,6 +31,18 @@ from dptext._privacy.budget import Budget
 from dptext._privacy.mean import mean_columns, private_sums
 from dptext._settings import Flag, Settings
 
+# The score is a survey's headline, and is read to a point or two of its 200.
+WEIGHT_OF_NPS = 4
+
+
+def mean_title(bundle: Published, say: Wording) -> str:
+    key = "mean.nps" if bundle.public.get("mean_is_nps") else "mean.title"
+    return say(key, column=bundle.public["mean_column"])
+
+
+def mean_digits(bundle: Published) -> int:
+    return 0 if bundle.public.get("mean_is_nps") else 2
+
 
 def _mean_game(planted: np.ndarray, _: Budget) -> Run:
     ratings = planted_ratings(planted, others=200)
@@ -48,7 +60,9 @@ def _mean_game(planted: np.ndarray, _: Budget) -> Run:
 
 class MeanSettings(Settings):
     mean: Annotated[Rating | None, Flag("COL=LOW..HIGH")] = Field(
-        default=None, description="a column to average, such as 'rating=1..5'"
+        default=None,
+        description="a column to average, such as 'rating=1..5'; 'COL=nps' gives the Net Promoter "
+        "Score of answers from 0 to 10",
     )
 
 
@@ -73,6 +87,10 @@ class MeanPart(Part):
     def needs(self, settings: Any) -> Needs:
         return Needs(rating=settings.mean)
 
+    def weight(self, settings: Any, labels: Sequence[str]) -> float:
+        weight = super().weight(settings, labels)
+        return WEIGHT_OF_NPS * weight if settings.mean.nps else weight
+
     def measure(
         self, corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings
     ) -> None:
@@ -95,13 +113,15 @@ class MeanPart(Part):
 
     def findings(self, bundle: Published, say: Wording) -> Iterator[KeyFigure]:
         for row in bundle.tables["mean"].dropna(subset="mean").to_dict("records"):
-            title = say("mean.title", column=row["column"])
             note = ""
             if row.get("people_low", 0) > 0:  # Older bundles do not say.
                 margin = row["people"] - row["people_low"]
                 size = rounded_count(row["people"], margin, bundle.unit, say)
                 note = say("mean.over", size=size)
-            yield KeyFigure(title, row["mean"], row["low"], row["high"], note)
+            if bundle.public.get("mean_is_nps"):
+                note = say.sentences([say("mean.nps_means"), note])
+            ends = row["low"], row["high"]
+            yield KeyFigure(mean_title(bundle, say), row["mean"], *ends, note, mean_digits(bundle))
 
     def sections(self, bundle: Published, say: Wording) -> Iterator[Section]:
         yield from ()  # Its one number stands with the totals.

@@ -44,8 +44,8 @@ def count_pairs(corpus: Corpus, words: list[str], allowance: Allowance, found: F
     cell_of[first, second] = cell_of[second, first] = np.arange(len(first))
     places = corpus.places_among(words)
 
-    def pairs_of(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        at, codes = corpus.lists["words"].entries(rows)
+    def pairs_in(answers: Corpus, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        at, codes = answers.lists["words"].entries(rows)
         word = places[codes]
         at, word = at[word >= 0], word[word >= 0]
         # Each word is paired with those after it in its review.
@@ -53,6 +53,11 @@ def count_pairs(corpus: Corpus, words: list[str], allowance: Allowance, found: F
         left = np.repeat(np.arange(len(at)), later)
         right = left + 1 + np.arange(len(left)) - (np.cumsum(later) - later)[left]
         return at[left], cell_of[word[left], word[right]]
+
+    def pairs_of(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        # A pair lies within one answer, to whichever question.
+        at, cells = np.hstack([pairs_in(answers, rows) for answers in corpus.by_question])
+        return at, cells
 
     one_stratum = np.zeros(len(corpus.labels), int)
     mentions = Mentions.of(corpus, pairs_of, len(first), one_stratum, 1, found.repeats)

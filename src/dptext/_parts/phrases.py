@@ -1,6 +1,8 @@
 """Phrases: what is said of what. The candidates are made of selected words, so they need no δ."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,7 @@ from dptext._measure.games import (
 )
 from dptext._measure.listing import clear_of_noise
 from dptext._measure.people import Mentions
+from dptext._measure.questions import in_each_question, question_columns
 from dptext._measure.recipe import Needs, Recipe
 from dptext._measure.scoring import (
     Rankings,
@@ -61,7 +64,10 @@ def _side(words: WordCounts, fits: Callable[[str], bool]) -> tuple[list[str], np
 def count_candidates(
     corpus: Corpus, allowance: Allowance, found: Findings
 ) -> tuple[Noisy, np.ndarray, np.ndarray, np.ndarray]:
-    """Counts, targets, opinions and how plausible they are, each as candidates × labels."""
+    """Counts, targets, opinions and how plausible they are, each as candidates × labels.
+
+    The counts have the candidates once for each question.
+    """
     targets, target_sizes = _side(found.words, can_be_target)
     opinions, opinion_sizes = _side(found.words, can_be_opinion)
     labels = np.arange(len(found.writers.values))
@@ -71,17 +77,17 @@ def count_candidates(
     item_of[candidates, labels] = np.arange(len(candidates))[:, None]
     target_places, opinion_places = corpus.places_among(targets), corpus.places_among(opinions)
 
-    def phrases_of(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        at, target = corpus.lists["phrase_targets"].entries(rows)
-        _, opinion = corpus.lists["phrase_opinions"].entries(rows)
+    def phrases_in(answers: Corpus, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        at, target = answers.lists["phrase_targets"].entries(rows)
+        _, opinion = answers.lists["phrase_opinions"].entries(rows)
         target, opinion = target_places[target], opinion_places[opinion]
         known = (target >= 0) & (opinion >= 0)
         phrase, at = (target * len(opinions) + opinion)[known], at[known]
         return at, item_of[phrase, corpus.labels[rows][at]]
 
-    mentions = Mentions.of(
-        corpus, phrases_of, len(candidates), corpus.labels, len(labels), found.repeats
-    )
+    phrases_of = in_each_question(corpus, lambda own: partial(phrases_in, own), len(candidates))
+    n_items = len(candidates) * len(corpus.by_question)
+    mentions = Mentions.of(corpus, phrases_of, n_items, corpus.labels, len(labels), found.repeats)
     counts = mentions.count(_TYPICAL_SHARE * found.writers.values, allowance)
     target, opinion = np.divmod(candidates, max(len(opinions), 1))
     spelt = np.array(targets, object)[target], np.array(opinions, object)[opinion]
@@ -163,6 +169,7 @@ class PhrasesPart(Part):
     title = Text.of("part.phrases.title")
     mechanism = Text.of("part.phrases.mechanism")
     share = 0.24
+    is_by_question = True
     measures = {
         "phrases": Measure("count", Text.of("measure.phrases"), "phrases listed", is_by_label=True),
         "phrase_recall": Measure(
@@ -182,19 +189,23 @@ class PhrasesPart(Part):
         self, corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings
     ) -> None:
         counts, targets, opinions, plausibility = count_candidates(corpus, allowance, found)
+        counts = counts.reshaped(recipe.n_questions, *plausibility.shape)
         tables = []
-        for code, label in enumerate(recipe.labels):
-            listed, shown = clear_of_noise(counts[:, code], plausibility[:, code], recipe.top_k)
+        for (number, question), (code, label) in product(
+            enumerate(question_columns(recipe)), enumerate(recipe.labels)
+        ):
+            own = counts[number, :, code]
+            listed, shown = clear_of_noise(own, plausibility[:, code], recipe.top_k)
             columns = shown.within(found.label_sizes[code]).columns()
             sides = {"target": targets[listed, code], "opinion": opinions[listed, code]}
-            tables.append(pd.DataFrame({"label": label, **sides, **columns}))
+            tables.append(pd.DataFrame({"label": label, **sides, **columns, **question}))
         text = dict.fromkeys(["label", "target", "opinion"], "str")
         found.tables["phrases"] = pd.concat(tables, ignore_index=True).astype(text)
 
     def score(self, released: Tables, truth: Truth) -> Iterator[Score]:
         true, listed = truth.once(_true_phrases), rankings(released["phrases"], _SIDES)
         for label in truth.recipe.labels:
-            yield Score("phrases", label, len(listed[label]))
+            yield Score("phrases", label, len(listed[label]) / truth.recipe.n_questions)
             recall = share_found(true[label][:_TOP_PHRASES], listed[label])
             yield Score("phrase_recall", label, recall)
         yield Score("false_phrases", "", _share_unsaid(released["phrases"], truth))

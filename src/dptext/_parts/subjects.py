@@ -4,6 +4,8 @@ The nouns and the words are among those already selected, so they need no δ.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,6 +23,7 @@ from dptext._measure.games import (
 )
 from dptext._measure.listing import clear_of_noise, stands_clear
 from dptext._measure.people import ItemsOf, Mentions
+from dptext._measure.questions import for_each_question, in_each_question
 from dptext._measure.recipe import Needs, Recipe
 from dptext._measure.scoring import Score, Tables, Truth, share_found
 from dptext._pages.charts.panels import estimates
@@ -94,8 +97,9 @@ def _count_subjects(
     found: Findings,
 ) -> Topics:
     """`places` gives the place among `names` of each of the corpus's codes for this kind."""
-    cells_of = _cells_of(corpus, kind, places)
-    counts = _count(corpus, cells_of, len(names) * _N_STANCES, kind, allowance, found)
+    n_cells = len(names) * _N_STANCES
+    cells_of = in_each_question(corpus, partial(_cells_of, lists=kind, places=places), n_cells)
+    counts = _count(corpus, cells_of, n_cells * len(corpus.by_question), kind, allowance, found)
     rows = pd.DataFrame(
         {
             "subject": np.repeat(np.array(names, object), _N_STANCES),
@@ -122,8 +126,11 @@ def _count_words(
     def cells_of(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         mentions = []
         for kind, own in places.items():
-            at, cells = _cells_of(corpus, f"said_{kind}", own)(rows)
-            opinion = opinion_places[corpus.lists[f"said_{kind}_words"].entries(rows)[1]]
+            n_cells = (subjects["kind"] == kind).sum() // len(corpus.by_question)
+            said_in = partial(_cells_of, lists=f"said_{kind}", places=own)
+            at, cells = in_each_question(corpus, said_in, n_cells)(rows)
+            said = [answers.lists[f"said_{kind}_words"] for answers in corpus.by_question]
+            opinion = opinion_places[np.concatenate([words.entries(rows)[1] for words in said])]
             subject = pd.MultiIndex.from_frame(leading[["kind", "cell"]]).get_indexer(
                 pd.MultiIndex.from_arrays([np.full(len(cells), kind), cells])
             )
@@ -140,10 +147,10 @@ def _count_words(
     people = people.within(
         Interval(*(of_subject[end].to_numpy() for end in ("count", "low", "high")))
     )
-    table = of_subject[["subject", "stance"]].assign(
+    table = of_subject.filter(["subject", "stance", "question"]).assign(
         word=pd.array(opinions, "str").take(opinion), **people.columns(), kind=of_subject["kind"]
     )
-    table = table.groupby(["kind", "subject", "stance"]).head(_WORDS_OF_A_SUBJECT)
+    table = table.groupby(subject).head(_WORDS_OF_A_SUBJECT)
     return table.reset_index(drop=True), counts
 
 
@@ -207,6 +214,7 @@ class SubjectsPart(Part):
     title = Text.of("part.subjects.title")
     mechanism = Text.of("part.subjects.mechanism")
     share = 0.35
+    is_by_question = True
     measures = {
         "subject_recall": Measure("share", Text.of("measure.subject_recall"), "top subjects named")
     }
@@ -236,6 +244,7 @@ class SubjectsPart(Part):
         tables = []
         for kind, share in zip(names, for_kinds, strict=True):
             counted = _count_subjects(corpus, kind, names[kind], places[kind], share, found)
+            counted = replace(counted, rows=for_each_question(counted.rows, recipe))
             table = counted.rows.assign(
                 **counted.counts.columns(), clear=counted.is_clear.astype(int)
             )

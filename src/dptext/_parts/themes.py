@@ -6,6 +6,7 @@ a public function of one review, before anything is counted.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from dptext._measure.findings import Findings, Topics
 from dptext._measure.games import Game, Run, given_words, planted_corpus, whole_allowance
 from dptext._measure.listing import stands_clear
 from dptext._measure.people import ItemsOf, Mentions
+from dptext._measure.questions import for_each_question, in_each_question
 from dptext._measure.recipe import Needs, Recipe
 from dptext._measure.scoring import Score, Tables, Truth, share_found
 from dptext._pages.charts.panels import estimates
@@ -55,7 +57,9 @@ def _vote(corpus: Corpus, n_banks: int, allowance: Allowance) -> int | None:
     """The bank that fits the most reviews best, if any does. A unit's reviews share its vote."""
     no_bank, abstains = n_banks, n_banks + 1
     ballots = np.where(corpus.lists["stances"].lengths > 0, no_bank, abstains)
-    ballots[corpus.lists["best_bank"].lengths > 0] = corpus.lists["best_bank"].codes
+    # Of a review's several answers, the first that fits a bank decides.
+    fits = corpus.lists["best_bank"]
+    ballots[fits.lengths > 0] = fits.codes[fits.starts[:-1][fits.lengths > 0]]
     votes = private_totals(ballots, n_banks + 2, corpus.units, allowance, "vote")
     best = int(votes.values[:n_banks].argmax())
     needed = max(_LEAST_SHARE_OF_VOTES * votes.values[:abstains].sum(), _VOTES_CLEAR * votes.scale)
@@ -94,7 +98,7 @@ def _unthemed(corpus: Corpus, bank: Bank, themes_of: ItemsOf, allowance: Allowan
 def _top_complaints(tables: Tables) -> list[tuple]:
     themes = tables["themes"]
     listed = themes[(themes["stance"] != "praise") & (themes["clear"] == 1)]
-    return [(title,) for title in listed.sort_values("count", ascending=False)["theme"]]
+    return [(title,) for title in listed.sort_values("count", ascending=False)["theme"].unique()]
 
 
 def _game_corpus(planted: np.ndarray, themes_of_unit: np.ndarray, votes: bool) -> Corpus:
@@ -143,6 +147,7 @@ class ThemesPart(Part):
     title = Text.of("part.themes.title")
     mechanism = Text.of("part.themes.mechanism")
     share = 1.0
+    is_by_question = True
     settings = ThemesSettings
     measures = {
         "theme_recall": Measure("share", Text.of("measure.theme_recall"), "top complaints named")
@@ -179,25 +184,29 @@ class ThemesPart(Part):
             voted = _vote(corpus, len(banks), for_vote)
             if voted is None:
                 found.unspent.append(allowance)
-                found.tables["themes"] = pd.DataFrame(columns=_COLUMNS)
+                found.tables["themes"] = for_each_question(pd.DataFrame(columns=_COLUMNS), recipe)
                 return
             chosen = voted
-        bank, themes_of = banks[chosen], _themes_of(corpus, chosen)
+        bank = banks[chosen]
+        themes_of = in_each_question(corpus, partial(_themes_of, bank=chosen), len(bank.themes))
+        table = pd.DataFrame(map(asdict, bank.themes)).rename(columns={"title": "theme"})
+        table = for_each_question(table, recipe)
         for_unthemed, for_counts = allowance.split(_FOR_THE_UNTHEMED, 1 - _FOR_THE_UNTHEMED)
 
-        mentions = Mentions.overall(corpus, themes_of, len(bank.themes), found.repeats)
+        mentions = Mentions.overall(corpus, themes_of, len(table), found.repeats)
         counts = mentions.count(
             _TYPICAL_SHARE * found.totals.values.sum(keepdims=True), for_counts
         )[:, 0]
         people, is_clear = counts.interval().within(found.everyone), stands_clear(counts)
-        table = pd.DataFrame(map(asdict, bank.themes)).rename(columns={"title": "theme"})
         table = table.assign(**people.columns(), clear=is_clear.astype(int))
         order = np.lexsort((-people.count, table["stance"].map(STANCES.index)))
-        found.tables["themes"] = table.iloc[order][_COLUMNS].reset_index(drop=True)
-        found.tables["unthemed"] = _unthemed(corpus, bank, themes_of, for_unthemed)
+        found.tables["themes"] = (
+            table.iloc[order].filter([*_COLUMNS, "question"]).reset_index(drop=True)
+        )
+        found.tables["unthemed"] = _unthemed(corpus, bank, _themes_of(corpus, chosen), for_unthemed)
         found.bank = bank.name
         found.topics["theme"] = Topics(
-            table[["theme", "stance", "aspect"]], themes_of, people, is_clear
+            table.filter(["theme", "stance", "aspect", "question"]), themes_of, people, is_clear
         )
 
     def label_entries(self, found: Findings, recipe: Recipe) -> dict[str, Any]:

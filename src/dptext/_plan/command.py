@@ -25,12 +25,11 @@ from dptext._plan.typed import release_command
 from dptext._progress import log
 from dptext._release import warnings
 from dptext._release.label import privacy_label, spent_alone
-from dptext._release.preparation import corpus_of, read_source, within_edition
+from dptext._release.preparation import read_source, tagged_corpus, within_edition
 from dptext._release.recipes import budget_of, check_amounts, make_recipe
 from dptext._release.rehearsal import rehearse
 from dptext._settings import flag_keys
 from dptext._tables import write_csv
-from dptext._text.extract import feature_blocks
 
 MAX_PEOPLE = 5_000_000
 
@@ -113,8 +112,7 @@ def _forecast(
     warnings.warn_of_parts(reviews, recipe, None)
     budgets = {epsilon: budget_of(config.release, recipe, epsilon) for epsilon in epsilons}
     rehearse(recipe, budgets[epsilons[0]])
-    features = feature_blocks(reviews.table.pop("text"), recipe.features, workers)
-    corpus = corpus_of(reviews.table, recipe, features, reviews.value_only)
+    corpus = tagged_corpus(reviews, recipe, workers)
     corpus.check_vocabulary()
     corpus = _resampled(corpus, people, config.seed) if people else corpus
     forecast = Forecast(corpus, recipe, budgets, config.seed, target_k=config.advice.top_k)

@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 
 from dptext._config.schema import Config, Keywords, Privacy, Release
 from dptext._digests import digest_of, digest_of_pieces
+from dptext._input.questions import answer_keys
 from dptext._input.reviews import Reviews
 from dptext._ledger.request import RequestKey
 from dptext._measure.recipe import Recipe
@@ -67,7 +68,11 @@ def _content_digests(reviews: Reviews, recipe: Recipe) -> tuple[str, str]:
     if len(reviews.value_only):
         tables.append(reviews.value_only)
         further += [reviews.value_only[name] for name in columns]
-    further += [pd.Series(by.codes(table)) for by in recipe.needs.groupings for table in tables]
+    further += [
+        pd.Series(by.codes(table).ravel()) for by in recipe.needs.groupings for table in tables
+    ]
+    if recipe.n_questions > 1:
+        further += [reviews.table[key] for key in answer_keys(recipe.n_questions)]
     return digest_of_pieces([(first, []), *_pieces(*further)]) if further else first, first
 
 
@@ -118,6 +123,7 @@ def is_same_request(config: Config, recipe: Recipe, stored: dict[str, Any]) -> b
 def used_choices(config: Config, recipe: Recipe) -> dict[str, Any]:
     """Every setting that bears on the numbers of this bundle, given its parts, unit and labels."""
     choices: dict[str, Any] = {"period_column": config.release.period_column}
+    choices["questions"] = _questions(recipe)
     if recipe.needs.words:
         choices["words"] = recipe.words
         if recipe.words == "keywords":
@@ -138,6 +144,14 @@ def used_choices(config: Config, recipe: Recipe) -> dict[str, Any]:
     return choices
 
 
+def _questions(recipe: Recipe) -> list[list[str | None]] | None:
+    """Several questions are published by name. A sole one counts only by what it asks for."""
+    if recipe.n_questions > 1:
+        return [[question.column, question.asks_for] for question in recipe.questions]
+    asks_for = recipe.features.asks_for
+    return [[None, asks_for]] if asks_for else None
+
+
 @cache
 def default_choices() -> dict[str, Any]:
     """What a key means by leaving a setting out."""
@@ -147,4 +161,5 @@ def default_choices() -> dict[str, Any]:
         **Keywords().model_dump(),
         **Privacy().model_dump(exclude={"unit", "delta"}),
         "terms": None,
+        "questions": None,
     }

@@ -128,6 +128,10 @@ def privacy_label(
         "selection_threshold": None,
         "labels_without_words": [],
     }
+    if recipe.n_questions > 1:
+        label["treated_as_public"]["questions"] = list(map(asdict, recipe.questions))
+    if needs.rating and needs.rating.nps:
+        label["treated_as_public"]["mean_is_nps"] = True
     for part in parts_of(recipe):
         for key, entry in part.label_entries(found, recipe).items():
             label[key] = [*label.get(key, ()), *entry] if isinstance(entry, list) else entry

@@ -7,22 +7,34 @@ from dptext._config.schema import Config, Release
 from dptext._errors import DptextError
 from dptext._measure.recipe import Needs, Recipe
 from dptext._parts import chosen_parts, shares_of
+from dptext._parts.base import Part
 from dptext._privacy.budget import Budget
 from dptext._text.terms.term_rules import TermRules, load_term_rules
 
 _SMALLEST_EPSILON, _LARGEST_EPSILON, _SMALLEST_DELTA = 1e-6, 1e9, 1e-12
 
 
+def _parts_of(config: Config, dataset: str) -> list[Part]:
+    entry = config.dataset_settings(dataset)
+    parts = chosen_parts(config.release, entry.label_set)
+    if len(entry.questions) < 2:
+        return parts
+    for part in parts:
+        if part.needs_one_question and config.release.parts is not None:
+            raise DptextError(f"The part `{part.name}` needs one --text-column, not several.")
+    return [part for part in parts if not part.needs_one_question]
+
+
 def needs_of(config: Config, dataset: str) -> Needs:
     """What the chosen parts need, all together."""
-    parts = chosen_parts(config.release, config.dataset_settings(dataset).label_set)
+    parts = _parts_of(config, dataset)
     return reduce(operator.or_, (part.needs(config.release) for part in parts))
 
 
 def make_recipe(config: Config, dataset: str, unit: str) -> Recipe:
     """The recipe of the config's release, which protects `unit`. Reads the user's word lists."""
     release, entry = config.release, config.dataset_settings(dataset)
-    parts, needs = chosen_parts(release, entry.label_set), needs_of(config, dataset)
+    parts, needs = _parts_of(config, dataset), needs_of(config, dataset)
     recipe = Recipe(
         labels=entry.label_set,
         shares=shares_of(parts, release, entry.label_set),
@@ -37,6 +49,7 @@ def make_recipe(config: Config, dataset: str, unit: str) -> Recipe:
         parts=tuple(part.name for part in parts),
         needs=needs,
         settings=release,
+        questions=entry.questions,
     )
     for part in parts:
         part.check(recipe)

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from dptext._errors import DptextError
+from dptext._input.groupings import MultiSelect
 from dptext._measure.corpus import Corpus, Ratings, coded
 from dptext._measure.findings import Findings
 from dptext._measure.recipe import Recipe
@@ -31,8 +32,14 @@ def rehearse(recipe: Recipe, budget: Budget) -> None:
 
 def _empty_corpus(recipe: Recipe) -> Corpus:
     nothing = np.zeros(0, int)
-    groups = [nothing for _ in recipe.needs.groupings]
+    groups = [
+        np.zeros((0, len(grouping.names)), bool) if isinstance(grouping, MultiSelect) else nothing
+        for grouping in recipe.needs.groupings
+    ]
     ratings = Ratings(np.zeros(0), nothing, groups) if recipe.needs.rating else None
     features: pa.Table = recipe.features.schema.empty_table()
     vocabulary, lists, vector_rows = coded([features], recipe.word_column)
-    return Corpus(nothing, nothing, recipe.limit, vocabulary, lists, vector_rows, groups, ratings)
+    answers = [lists] * recipe.n_questions
+    return Corpus(
+        nothing, nothing, recipe.limit, vocabulary, lists, vector_rows, groups, ratings, answers
+    )

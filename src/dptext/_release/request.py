@@ -11,7 +11,7 @@ from typing import Any
 from dptext._config.loading import UNNAMED_DATASET
 from dptext._config.schema import Config
 from dptext._errors import DptextError
-from dptext._input.reviews import Reviews
+from dptext._input.reviews import Reviews, require_one_question
 from dptext._input.table import Source
 from dptext._ledger.accounts import Totals
 from dptext._ledger.commands import ledger_path
@@ -23,7 +23,7 @@ from dptext._release import warnings
 from dptext._release.label import ABOUT, FORMAT_VERSION, privacy_label, spent_alone
 from dptext._release.ledger_request import ledger_refusal, ledger_request
 from dptext._release.older_words import report_command, warn_of_older_words
-from dptext._release.preparation import corpus_of, read_source, within_edition
+from dptext._release.preparation import read_source, tagged_corpus, within_edition
 from dptext._release.recipes import budget_of, check_amounts, has_disjoint_editions, make_recipe
 from dptext._settings import as_flag
 from dptext._text.terms.writer import still_allowed
@@ -35,6 +35,7 @@ _SMALLEST_RHO = 1e-16
 def read_for_release(source: Source, dataset: str, config: Config) -> Reviews:
     """The reviews that a release tags, in its order."""
     _checked_epsilon(config)
+    require_one_question(config.dataset_settings(dataset))
     make_recipe(config, dataset, "review")  # So that bad settings are refused before the tagging.
     return within_edition(read_source(source, dataset, config), config)
 
@@ -125,16 +126,13 @@ def _prepare(
     from dptext._privacy.noise import SecureNoise
     from dptext._release.bundle import bundle_files
     from dptext._release.rehearsal import rehearse
-    from dptext._text.extract import feature_blocks
 
     release = config.release
     assert release.epsilon is not None
     budget = budget_of(release, recipe, release.epsilon)
     day = date.today()  # Before the tagging, whose length tells of the data.
     rehearse(recipe, budget)
-    # Taken out of the table, so that the text is freed once it is tagged.
-    features = feature_blocks(reviews.table.pop("text"), recipe.features, workers, tokens)
-    corpus = corpus_of(reviews.table, recipe, features, reviews.value_only)
+    corpus = tagged_corpus(reviews, recipe, workers, tokens)
     if release.period_column is None:  # A period's edition is due whatever the period holds.
         corpus.check_vocabulary()
     unit_column = reviews.author_column if recipe.by_author else None

@@ -46,6 +46,7 @@ class FeatureSpec:
     subjects: bool = False
     coders: tuple[ThemeCoder, ...] = ()
     leaning: bool = False
+    asks_for: str | None = None  # the stance that the texts' question asks for
     # A stored classifier's weights belong to the words as its own version of dptext read them.
     revision: int = REVISION
 
@@ -123,7 +124,7 @@ def _columns(tokens: pa.RecordBatch, spec: FeatureSpec) -> dict[str, pa.Array]:
         tokens = plainly_spelt(tokens)
     stance_of_token = None
     if reads_meaning:
-        meaning = Meaning(tokens)
+        meaning = Meaning(tokens, spec.asks_for)
         columns["leaning"] = meaning.leaning_column()
         if spec.coders:
             columns |= meaning.theme_columns(spec.coders)

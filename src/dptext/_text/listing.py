@@ -50,10 +50,12 @@ def list_terms(
     return table
 
 
-def list_stances(texts: Texts, rows: ArrayLike, rules: TermRules, workers: int = 1) -> pd.DataFrame:
+def list_stances(
+    texts: Texts, rows: ArrayLike, rules: TermRules, workers: int = 1, asks_for: str | None = None
+) -> pd.DataFrame:
     """`row, subject, stance`: each noun that a text complains of, asks for or praises."""
     features = all_features(
-        texts, FeatureSpec("dictionary", 1, rules=rules, subjects=True), workers
+        texts, FeatureSpec("dictionary", 1, rules=rules, subjects=True, asks_for=asks_for), workers
     )
     table = _rows_of(features["noun_subjects"], rows)
     table["subject"] = pc.list_flatten(features["noun_subjects"]).to_pandas()
@@ -61,9 +63,11 @@ def list_stances(texts: Texts, rows: ArrayLike, rules: TermRules, workers: int =
     return table
 
 
-def list_themes(texts: Texts, rows: ArrayLike, bank: Bank, workers: int = 1) -> pd.DataFrame:
+def list_themes(
+    texts: Texts, rows: ArrayLike, bank: Bank, workers: int = 1, asks_for: str | None = None
+) -> pd.DataFrame:
     """`row, theme, stance`: each theme of the bank that a text states."""
-    spec = FeatureSpec("dictionary", 1, coders=(coder_of(bank),))
+    spec = FeatureSpec("dictionary", 1, coders=(coder_of(bank),), asks_for=asks_for)
     themes = all_features(texts, spec, workers)["themes"]
     stated = [bank.themes[code] for code in pc.list_flatten(themes).to_pylist()]
     return _rows_of(themes, rows).assign(

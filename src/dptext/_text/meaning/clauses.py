@@ -116,6 +116,13 @@ class Clauses:
         return ((words == 1) & (nouns == 1))[self.review_of_piece]
 
     @cached_property
+    def ends_in_noun(self) -> np.ndarray:
+        """For each piece, whether it names a thing, as 美味しい店 does, and states nothing."""
+        is_noun = self.tag.test(lambda tag: tag.startswith("名詞") and "形状詞" not in tag)
+        last_words = np.flatnonzero(np.diff(self.piece_of_word, append=-1))
+        return is_noun[self.words][last_words]
+
+    @cached_property
     def texts(self) -> pa.Array:
         """Each piece as it is written."""
         spelt = pa.array(self.surface.distinct, pa.string()).take(self.surface.codes[self.words])

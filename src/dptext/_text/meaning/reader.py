@@ -16,10 +16,14 @@ from dptext._text.tokens.table import as_lists
 class Meaning:
     """What a batch of reviews means. Each result depends on its own review alone."""
 
-    def __init__(self, tokens: pa.RecordBatch) -> None:
+    def __init__(self, tokens: pa.RecordBatch, asks_for: str | None = None) -> None:
         self._clauses = Clauses(tokens)
         self._evidence = PieceEvidence(self._clauses)
         self._stances = Stances(self._evidence)
+        # A classifier is applied without the question, so the leanings do not heed that.
+        self._leanings = self._stances.leanings
+        if asks_for:
+            self._stances.take_as_answers(STANCES.index(asks_for))
 
     @property
     def stance_of_token(self) -> np.ndarray:
@@ -28,7 +32,7 @@ class Meaning:
 
     def leaning_column(self) -> pa.ListArray:
         """One number a review; see `Stances.leanings`."""
-        leanings = self._stances.leanings
+        leanings = self._leanings
         return as_lists(pa.array(leanings, pa.float32()), np.ones(len(leanings), int))
 
     def theme_columns(self, coders: Sequence[ThemeCoder]) -> dict[str, pa.Array]:

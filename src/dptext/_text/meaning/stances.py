@@ -57,7 +57,23 @@ _DOUBTFUL_WISH = "|".join(
 _NO_WISH = "(?:欲し|ほし)(?:く[てな]|(?:かった|い)(?:もの|物|商品|品|色|(?:機能|情報)が[あ揃得載]))"
 # 美味しい魚が食べたい praises no fish, though また食べたい does.
 _OWN_WISH = "(?:美味し|おいし|綺麗|きれい|新鮮|安)[いくな].*[をが].*[べきみ見りい]たい"
+# What people write under a question to which they have no answer.
+_NOTHING = (
+    "(?:な[いし]|無[いし]?$|無[いし]|なかった|無かった|ありません|ございません|ナシ|"
+    "(?:思い|おもい)(?:つ|付|当た|あた|浮か)(?:か|き|ら|り|ば|び)(?:ない|ず|ません)|"
+    "(?:わ|分)か(?:らない|りません)|見当た(?:らない|りません)|感じ(?:ない|なかった|ません))"
+)
+_NO_ANSWER = "|".join(
+    [
+        "^(?:(?:今|いま)の(?:ところ|所)|現状|現在|今回?|特に|とくに|特段|特|別に|何も|なにも|あまり|"
+        "不便さ?|不満|問題|要望|意見|不自由|(?:困った|良かった|良い|悪い)(?:こと|事|点|ところ)|"
+        f"な?(?:点|こと)|で|に|は|も)*{_NOTHING}(?:です|でした|かな|と思います|が|けど|ね)*$",
+        "^(?:特に|とくに|不明|同上|未回答|大丈夫|十分|充分)(?:です)?$",
+        "(?:今|いま|現状|この|その)の?(?:まま|通り|どおり)で?(?:い|良|よ|十分|充分|満足|$)|現状維持",
+    ]
+)
 
+_CLEAR_CHANCE = 0.8  # of the side opposite to a question's, for an answer to keep that side
 _LEAST_CHANCE = 0.55  # of the likelier side, for a piece to have a stance
 _CLAUSE_WEIGHT = 0.4
 
@@ -86,6 +102,22 @@ class Stances:
         self.happy = np.where(asks | self._matches(_OWN_WISH), 0, happy)
         conditions = [asks, self.unhappy > _LEAST_CHANCE, self.happy > _LEAST_CHANCE]
         self.codes = np.select(conditions, [REQUEST, COMPLAINT, PRAISE], NO_STANCE)
+
+    def take_as_answers(self, asked: int) -> None:
+        """Give the `asked` stance to each piece that neither shows a stance nor declines to answer.
+
+        A piece on the other side keeps its own stance if that is clear.
+        """
+        opposite = self.unhappy if asked == PRAISE else self.happy
+        is_on_side = self.codes == PRAISE if asked == PRAISE else self.unhappy > _LEAST_CHANCE
+        takes = ~is_on_side & (opposite < _CLEAR_CHANCE)
+        if asked == REQUEST:
+            takes |= self._clauses.ends_in_noun  # 美味しい店 is then a wish, and no praise.
+        declines = self._matches(_NO_ANSWER)
+        cases = [declines, takes]
+        self.codes = np.select(cases, [NO_STANCE, asked], self.codes)
+        self.happy = np.select(cases, [0, 1 if asked == PRAISE else 0], self.happy)
+        self.unhappy = np.select(cases, [0, 0 if asked == PRAISE else 1], self.unhappy)
 
     def _matches(self, pattern: str) -> np.ndarray:
         found = pc.match_substring_regex(self._clauses.texts, pattern)
