@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from dptext._text.tokens.columns import TokenArrays
+from dptext._text.tokens.columns import Strings, TokenArrays
 from dptext._text.tokens.table import as_lists
 
 _PREDICATES = ("動詞", "形容詞", "助動詞", "助詞-接続助詞", "助詞-終助詞")
@@ -55,17 +55,7 @@ class Clauses:
 
         is_mark = self.tag.test(lambda tag: tag.startswith(("補助記号", "空白")))
         is_mark |= arrays.flags("is_markup")
-        is_predicate = self.tag.test(lambda tag: tag.startswith(_PREDICATES))
-        ends_clause = self.tag.test("補助記号-句点".__eq__)
-        ends_clause |= self.surface.test(lambda surface: not _SENTENCE_MARKS.isdisjoint(surface))
-        ends_clause |= self.tag.test("助詞-接続助詞".__eq__) & self.normal.test(
-            _CONTRASTS.__contains__
-        )
-        # Some people write a space for a full stop.
-        ends_clause |= is_predicate & arrays.flags("before_space")
-        ends_piece = ends_clause | (
-            self.tag.test("補助記号-読点".__eq__) & arrays.follows(is_predicate)
-        )
+        ends_clause, ends_piece = _cuts(arrays, self.surface, self.normal, self.tag)
 
         self.words = np.flatnonzero(~is_mark)  # their places among the tokens
         review = arrays.review[self.words]
@@ -148,6 +138,44 @@ class Clauses:
         pieces = np.full(self._n_tokens, -1)
         pieces[self.words] = self.piece_of_word
         return pieces
+
+
+def _cuts(
+    arrays: TokenArrays, surface: Strings, normal: Strings, tag: Strings
+) -> tuple[np.ndarray, np.ndarray]:
+    """For every token, whether a clause ends with it, and whether a piece does."""
+
+    def tagged(*starts: str) -> np.ndarray:
+        return tag.test(lambda each: each.startswith(starts))
+
+    def written(*words: str) -> np.ndarray:
+        return surface.test(words.__contains__)
+
+    def before(flags: np.ndarray) -> np.ndarray:
+        return np.roll(flags, -1)  # A review's last token ends its clause whatever follows.
+
+    is_predicate, is_conjunction = tagged(*_PREDICATES), tagged("助詞-接続助詞")
+    is_noun, is_adverb = tagged("名詞", "代名詞", "接頭辞"), tagged("副詞", "接続詞")
+    starts_anew = is_noun | is_adverb | tagged("連体詞", "形状詞-一般", "形容詞-一般")
+
+    ends_clause = tagged("補助記号-句点")
+    ends_clause |= surface.test(lambda each: not _SENTENCE_MARKS.isdisjoint(each))
+    ends_clause |= is_conjunction & normal.test(_CONTRASTS.__contains__)
+    # Some people write a space for a full stop, and some write nothing.
+    ends_clause |= is_predicate & arrays.flags("before_space")
+    is_final = tagged("助詞-終助詞") | written("です", "ます")
+    is_final |= written("た", "ん") & arrays.follows(written("でし", "まし", "ませ"))
+    ends_clause |= is_final & before(starts_anew)
+
+    ends_piece = ends_clause | (tagged("補助記号-読点") & arrays.follows(is_predicate))
+    goes_on = is_conjunction & written("て", "で", "し", "から")
+    goes_on |= written("で", "に") & arrays.follows(written("の"))
+    ends_piece |= goes_on & before(starts_anew)
+    ends_piece |= (
+        tagged("形容詞") & surface.test(lambda each: each.endswith("く")) & before(is_noun)
+    )
+    ends_piece |= is_predicate & ~is_conjunction & before(is_adverb)
+    return ends_clause, ends_piece
 
 
 def _runs(text_of_piece: np.ndarray, n_texts: int) -> sparse.csr_array:
