@@ -1,4 +1,4 @@
-"""Words released and their accuracy on Jalan's top-5 keywords, beside PipelineDP at its best.
+"""Words released, and how right each label's top 20 is, beside PipelineDP at its best.
 
 Usage: uv run --group benchmark python benchmarks/words.py JALAN_FOLDER [--tuning]
 """
@@ -7,14 +7,15 @@ from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
-from simulation import DRAWS, Jalan, show
+from simulation import Jalan, forecast_of, made_up, show
 
-EPSILONS, DELTA, TOP = (0.3, 1, 3), 1e-6, 20
+from dptext._plan.forecast import Forecast
+
+EPSILONS, DELTA, TOP = (1, 3), 1e-6, 20
+DRAWS, PEER_DRAWS, LONG_REVIEWS = 60, 20, 6000
 
 
-def pipeline_dp_counts(
-    uses: list[tuple[int, tuple[str, str]]], epsilon: float, limit: int
-) -> pd.DataFrame:
+def pipeline_dp_counts(uses: pd.DataFrame, epsilon: float, limit: int) -> pd.DataFrame:
     import pipeline_dp
 
     accountant = pipeline_dp.NaiveBudgetAccountant(epsilon, DELTA)
@@ -26,52 +27,59 @@ def pipeline_dp_counts(
         max_partitions_contributed=limit,
         max_contributions_per_partition=1,
     )
-    extractors = pipeline_dp.DataExtractors(lambda use: use[0], lambda use: use[1], lambda _: 0)
+    extractors = pipeline_dp.DataExtractors(lambda use: use[0], lambda use: use[1:], lambda _: 0)
     engine = pipeline_dp.DPEngine(accountant, pipeline_dp.LocalBackend())
-    result = engine.aggregate(uses, parameters, extractors)
+    result = engine.aggregate(list(uses.itertuples(index=False, name=None)), parameters, extractors)
     accountant.compute_budgets()
     rows = [(*key, metrics.privacy_id_count) for key, metrics in result]
     table = pd.DataFrame(rows, columns=["label", "word", "count"])
     return table.sort_values("count", ascending=False)
 
 
-def main(jalan: Jalan) -> None:
-    forecast = jalan.forecast(EPSILONS, words="keywords", parts=["counts"], top_k=10**6)
-    truth = forecast.truth["top_words"]
-    true_counts = truth.set_index(["label", "word"])["count"]
-    wanted = set(truth.query("label == 'negative'")["word"][:TOP])
-
-    def quality(listed: pd.DataFrame) -> dict[str, float]:
-        top = listed.query("label == 'negative'")["word"][:TOP]
-        result = {
-            "words": listed["word"].nunique(),
-            "negative top 20": top.isin(wanted).sum() / TOP,
-        }
-        if "low" in listed:
-            true = true_counts.reindex(
-                pd.MultiIndex.from_frame(listed[["label", "word"]]), fill_value=0
-            )
-            covers = (listed["low"] <= true.to_numpy()) & (true.to_numpy() <= listed["high"])
-            is_rare = listed["word"].map(pooled).rank(pct=True) <= 0.25
-            result |= {"coverage": covers.mean(), "of the rarest quarter": covers[is_rare].mean()}
-        return result
-
-    pooled, corpus = truth.groupby("word")["count"].sum(), forecast.corpus
+def uses_of(forecast: Forecast) -> pd.DataFrame:
+    """The distinct rows of `unit, label, word`."""
+    corpus = forecast.corpus
     rows, codes = corpus.lists["words"].entries(np.arange(len(corpus.labels)))
-    labels = np.array(forecast.recipe.labels)[corpus.labels[rows]].tolist()
-    uses = list(zip(rows.tolist(), zip(labels, corpus.vocabulary[codes], strict=True), strict=True))
+    labels = np.array(forecast.recipe.labels)[corpus.labels[rows]]
+    uses = {"unit": corpus.units[rows], "label": labels, "word": corpus.vocabulary[codes]}
+    return pd.DataFrame(uses).drop_duplicates()
+
+
+def compare(title: str, forecast: Forecast, limits: tuple[int, ...]) -> None:
+    """`limits` are the values of L0, PipelineDP's limit on a unit's cells, that are tried."""
+    uses = uses_of(forecast)
+    true_counts = uses.groupby(["label", "word"]).size()
+
+    def overlaps(listed: pd.DataFrame) -> dict[str, float]:
+        """A word that ties with the true 20th is right too."""
+        found = {}
+        for label in forecast.recipe.labels:
+            top = true_counts[label].nlargest(TOP, keep="all").index
+            found[label] = listed["word"][listed["label"] == label][:TOP].isin(top).sum() / TOP
+        return found
+
     results = []
     for epsilon in EPSILONS:
         for draw in range(DRAWS):
-            listed = forecast.simulated(epsilon, draw)[0].tables["top_words"]
-            results.append({"ε": epsilon, "method": "dptext --parts counts", **quality(listed)})
-            # Its ε cannot be raised to match, so it is left out of the tuning.
-            for limit in (3, 5) if find_spec("pipeline_dp") and not jalan.tuning else ():
+            found = forecast.simulated(epsilon, draw)[0]
+            scores = {"words": len(found.words.words), **overlaps(found.tables["top_words"])}
+            results.append({"ε": epsilon, "method": "dptext --parts counts", **scores})
+        for limit in limits:
+            for _ in range(PEER_DRAWS):
                 listed = pipeline_dp_counts(uses, epsilon, limit)
-                results.append(
-                    {"ε": epsilon, "method": f"PipelineDP, L0 = {limit}", **quality(listed)}
-                )
-    show(f"Means of {DRAWS} draws", pd.DataFrame(results).groupby(["ε", "method"]).mean())
+                scores = {"words": listed["word"].nunique(), **overlaps(listed)}
+                results.append({"ε": epsilon, "method": f"PipelineDP, L0 = {limit}", **scores})
+    show(title, pd.DataFrame(results).groupby(["ε", "method"], sort=False).mean())
+
+
+def main(jalan: Jalan) -> None:
+    # PipelineDP's ε cannot be raised to match the tuning text, so it is left out there.
+    has_peer = find_spec("pipeline_dp") and not jalan.tuning
+    keywords = jalan.forecast(EPSILONS, words="keywords", parts=["counts"])
+    compare("Jalan's top-5 keywords", keywords, (3, 4, 5) if has_peer else ())
+    reviews = made_up("product", LONG_REVIEWS, seed=1 if jalan.tuning else 0)
+    long_reviews = forecast_of(reviews, EPSILONS, {"parts": ["counts"]})
+    compare("Long reviews, by author", long_reviews, (16, 24, 32) if has_peer else ())
 
 
 if __name__ == "__main__":
