@@ -14,7 +14,8 @@ from simulation import DRAWS, forecast_of, made_up, show
 
 REVIEWS, EPSILON, DATASETS = 20_000, 3, 5
 BY = ["店舗=渋谷,新宿,池袋,横浜", "投稿日=month:2026-01..2026-12"]
-EVERY_PART = {"groups": BY, "aspects": "hotel", "mean": "rating=1..5"}
+PARTS = ["counts", "phrases", "pairs", "aspects", "mean", "groups", "classifier"]
+SETTINGS = {"parts": PARTS, "groups": BY, "aspects": "hotel", "mean": "rating=1..5"}
 
 
 def marked(incident: float) -> list[pd.DataFrame]:
@@ -24,7 +25,7 @@ def marked(incident: float) -> list[pd.DataFrame]:
         reviews = made_up("hotel", REVIEWS, seed, incident=incident, alike=True)
         columns = {"group:店舗": reviews["店舗"], "date:投稿日": pd.to_datetime(reviews["投稿日"])}
         reviews = reviews.assign(value=reviews["rating"].astype(float), **columns)
-        forecast = forecast_of(reviews, (EPSILON,), EVERY_PART)
+        forecast = forecast_of(reviews, (EPSILON,), SETTINGS, leaving=("phrases", "pairs"))
         tables += [
             forecast.simulated(EPSILON, draw + 100 * seed)[0].tables["differences"]
             for draw in range(DRAWS)

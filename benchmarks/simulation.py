@@ -59,14 +59,18 @@ def made_up(kind: str, reviews: int, seed: int, **options: object) -> pd.DataFra
 
 
 def forecast_of(
-    reviews: pd.DataFrame, epsilons: tuple[float, ...], release: dict, boost: float = 1
+    reviews: pd.DataFrame,
+    epsilons: tuple[float, ...],
+    release: dict,
+    boost: float = 1,
+    leaving: tuple[str, ...] = (),
 ) -> Forecast:
     config = load_config({"keywords": {"tagger": "dictionary"}, "release": release})
     recipe = make_recipe(config, "reviews", "author" if "author" in reviews else "review")
     corpus = corpus_of(reviews, recipe, feature_blocks(reviews["text"], recipe.features, 1))
     budgets = {epsilon: budget_of(config.release, recipe, epsilon) for epsilon in epsilons}
     boosted = {key: Budget(each.rho * boost, each.selection_delta) for key, each in budgets.items()}
-    return Forecast(corpus, recipe, boosted, seed=0)
+    return Forecast(corpus, recipe, boosted, seed=0, leaving=leaving)
 
 
 def show(title: str, table: pd.DataFrame) -> None:

@@ -1,5 +1,7 @@
 """Seeded releases of a table of reviews (see writers.py), set beside the truth."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -44,11 +46,11 @@ def _subject_lists(entries, prefix):
 class Releases:
     """Every part but the models, which keep their share unspent."""
 
-    def __init__(self, reviews, unit="author"):
+    def __init__(self, reviews, unit="author", parts=None):
         if "themes" not in reviews:
             reviews = with_meanings(reviews)
         self.reviews, self._written = reviews, reviews["label"].notna()
-        self._config = load_config({"release": SETTINGS})
+        self._config = load_config({"release": SETTINGS | {"parts": parts}})
         self.recipe = make_recipe(self._config, "reviews", unit)
         written = reviews[self._written]
         lists = {
@@ -90,14 +92,14 @@ class Releases:
 
     def intervals(self, epsilons, draws, seed=0):
         """A row for each published interval: `kind, epsilon, value, low, high, truth, holds`."""
-        truths = {name: truth(self.reviews) for name, truth in TRUTHS.items()}
+        truths = cache(lambda name: TRUTHS[name](self.reviews))
         found = []
         for number, epsilon in enumerate(epsilons):
             releases = [self.tables(epsilon, (seed, number, draw)) for draw in range(draws)]
             for name in releases[0]:
                 rows = pd.concat([tables[name] for tables in releases], ignore_index=True)
                 found += [
-                    each.assign(epsilon=epsilon) for each in _intervals(name, rows, truths[name])
+                    each.assign(epsilon=epsilon) for each in _intervals(name, rows, truths(name))
                 ]
         found = pd.concat(found, ignore_index=True)
         # Shares and means are published to four decimals.

@@ -23,6 +23,8 @@ from dptext._privacy.noisy import Interval, Noisy
 ItemsOf = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 _TYPICAL_SHARE_OF_A_LABEL = 0.5
+# Most of what a bound takes from rates cancels when they are compared, so theirs can be tighter.
+_LOSS_THAT_BIASES = 0.25
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ class Mentions:
             shares = np.minimum(uses.data / reviews[owners_of(uses)], 1)
             return sparse.csr_array((shares, uses.indices, uses.indptr), uses.shape)
 
-        return self._sums(shares_of, typical, allowance, "rates")
+        return self._sums(shares_of, _LOSS_THAT_BIASES * typical, allowance, "rates")
 
     def count_and_divide(
         self, typical: np.ndarray, allowance: Allowance, for_comparing: float

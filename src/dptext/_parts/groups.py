@@ -67,7 +67,7 @@ _LEAST_WEIGHT = 0.01  # for a table without rows
 # Where authors write several reviews, the totals are measured three ways, and need more.
 _WEIGHT_OF_REPEATED_TOTALS = 2
 _TYPICAL_SHARES = {"word": 0.05, "aspect": 0.3, "theme": 0.1, "subject": 0.1}
-_FOR_COMPARING = {"word": 0.6, "aspect": 0.5, "theme": 0.7, "subject": 0.7, "mean": 0.75}
+_FOR_COMPARING = {"word": 0.8, "aspect": 0.5, "theme": 0.7, "subject": 0.7, "mean": 0.75}
 
 
 class _Subjects(NamedTuple):
