@@ -90,6 +90,16 @@ def test_a_tutorial_ends_in_its_page(follow, name, bundle):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("name", ["surveys.md", "surveys.ja.md"])
+def test_the_guide_to_surveys_ends_in_its_pages(follow, name):
+    (page,) = re.findall(r"`(survey-page/[.a-z]*)`", follow(name))
+    assert Path(page).exists()
+    themes = pd.read_csv("survey-page/themes.csv").query("clear == 1")
+    assert ["給料が低い", "困っている点"] in themes[["theme", "question"]].values.tolist()
+    assert "在宅勤務" in set(pd.read_csv("by-benefit/group_themes.csv")["group"])
+
+
+@pytest.mark.slow
 def test_the_plans_run_and_their_measures_are_explained(follow):
     page = follow("plan.md")
     plans = list(Path().glob("*/plan.csv"))

@@ -79,6 +79,24 @@ def gap(one: Tally, other: Tally) -> np.ndarray:
     return np.where(one.is_known & other.is_known, scores, 0)
 
 
+def topic_gap(one: Tally, other: Tally) -> np.ndarray:
+    """Like `gap`, but sharper, for the few common things that a reader can act on.
+
+    If the sides are alike, the noise of a size matters by their common rate. Chance is taken on
+    the scale of square roots, where a small count is close to Gaussian.
+    """
+    common = common_rate(one, other)
+
+    def error(side: Tally) -> np.ndarray:
+        size, between = np.maximum(side.size, 1), ((np.sqrt(side.rate) + np.sqrt(common)) / 2) ** 2
+        noise = side.hits_variance + common**2 * side.size_variance + 1
+        chance = size * np.maximum(between * (1 - between), common * (1 - common))
+        return np.sqrt(noise + chance) / size
+
+    scores = (one.rate - other.rate) / np.hypot(error(one), error(other))
+    return np.where(one.is_known & other.is_known, scores, 0)
+
+
 def needed_gap(gaps: np.ndarray, comparisons: int, false_alarm: float) -> float:
     """The gap above which a rate is stated to be higher, given the `gaps` of some `comparisons`.
 

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from dptext._input.groupings import Grouping
-from dptext._measure.comparison import FALSE_ALARMS, Tally, common_rate, gap
+from dptext._measure.comparison import FALSE_ALARMS, Tally, common_rate, gap, topic_gap
 
 # With enough data everything differs a little. This is in standard deviations of one unit.
 _LEAST_EFFECT = 0.05
@@ -28,6 +28,9 @@ class Rates:
     bounds: tuple[float, float] = (0, 1)  # what the rates 0 and 1 stand for
     stances: Sequence[str] = ()  # of themes and subjects, which are the topics
     questions: Sequence[str] = ()  # that each subject was written under, if there are several
+
+    def gap(self, one: Tally, other: Tally) -> np.ndarray:
+        return topic_gap(one, other) if self.stances else gap(one, other)
 
 
 class Difference(NamedTuple):
@@ -72,7 +75,7 @@ def detectable(all_rates: Sequence[Rates]) -> dict[str, float]:
         if grouping.period:
             side = np.arange(n_keys) >= n_keys // 2
         one, other = tally.pooled(side[None]), tally.pooled(~side[None])
-        gaps = gap(
+        gaps = rates.gap(
             replace(one, hits=one.size * (0.05 + rises)), replace(other, hits=other.size * 0.05)
         )
         enough = rises[gaps.ravel() > _needed(rates, all_rates) + ndtri(0.8)]
@@ -98,19 +101,21 @@ def _sides(grouping: Grouping) -> np.ndarray:
     return np.vstack([alone, np.triu(np.ones_like(alone))])
 
 
-def _gaps_that_matter(divided: Tally, sides: np.ndarray, in_play: np.ndarray) -> np.ndarray:
+def _gaps_that_matter(
+    rates: Rates, divided: Tally, sides: np.ndarray, in_play: np.ndarray
+) -> np.ndarray:
     """Sides × subjects: each side's gap to the other groups in play, or 0 if it is slight."""
     one, other = divided.pooled(sides & in_play), divided.pooled(~sides & in_play)
     common = common_rate(one, other)
     matters = np.abs(one.rate - other.rate) > _LEAST_EFFECT * np.sqrt(common * (1 - common))
-    return np.where(matters, gap(one, other), 0)
+    return np.where(matters, rates.gap(one, other), 0)
 
 
 def _marked(rates: Rates, needed: float) -> Iterator[Difference]:
     """Each subject's strongest difference, then its strongest among the remaining groups, etc."""
     keys, sides = rates.grouping.keys, _sides(rates.grouping)
     divided, people = rates.divided[: len(keys)], rates.people[: len(keys)]
-    first_gaps = _gaps_that_matter(divided, sides, np.ones(len(keys), bool))
+    first_gaps = _gaps_that_matter(rates, divided, sides, np.ones(len(keys), bool))
 
     def shown(tally: Tally, members: np.ndarray) -> float:
         return round(
@@ -143,4 +148,4 @@ def _marked(rates: Rates, needed: float) -> Iterator[Difference]:
                 break
             # A marked group is set aside, so that one high branch does not make the others low.
             in_play[best] = False
-            gaps = _gaps_that_matter(own_divided, sides, in_play)[:, 0]
+            gaps = _gaps_that_matter(rates, own_divided, sides, in_play)[:, 0]

@@ -61,13 +61,15 @@ _MOST_WORDS = 120
 _MOST_UNHAPPY_TOPICS, _MOST_PRAISE = 10, 2
 _WEIGHTS = {"label": 1, "word": 4, "aspect": 2, "mean": 1}
 # Beside themes or subjects, which a reader can act on, the rest give way.
-_WEIGHT_OF_LEADING_TOPICS, _WEIGHT_OF_OTHER_TOPICS = 16, 3
+_WEIGHT_OF_LEADING_TOPICS, _WEIGHT_OF_OTHER_TOPICS = 24, 3
 _WEIGHT_IN_A_RELEASE_OF_TOPICS = 3
+# A column weighs as many as its groups, since smaller groups drown sooner.
+_MOST_GROUPS_WEIGHED = 12
 _LEAST_WEIGHT = 0.01  # for a table without rows
 # Where authors write several reviews, the totals are measured three ways, and need more.
 _WEIGHT_OF_REPEATED_TOTALS = 2
 _TYPICAL_SHARES = {"word": 0.05, "aspect": 0.3, "theme": 0.1, "subject": 0.1}
-_FOR_COMPARING = {"word": 0.8, "aspect": 0.5, "theme": 0.7, "subject": 0.7, "mean": 0.75}
+_FOR_COMPARING = {"word": 0.8, "aspect": 0.5, "theme": 0.8, "subject": 0.8, "mean": 0.75}
 
 
 class _Subjects(NamedTuple):
@@ -260,6 +262,23 @@ def _groups_game(planted: np.ndarray, _: Budget, table: str, column: str = "coun
     return run
 
 
+def _choices_game(planted: np.ndarray, _: Budget) -> Run:
+    """Each unit ticks several choices that no other does, in many reviews."""
+    words, n_choices = own_words(0)[:2], 3 * len(planted)
+    corpus = planted_corpus(planted, lambda _: [{"words": words}] * 10)
+    corpus = replace(corpus, groups=[corpus.units[:, None] == np.arange(n_choices + 1) // 3])
+    grouping = MultiSelect("used", None, tuple(map(str, range(n_choices))))
+    recipe = Recipe(("all",), {"counts": 1}, needs=Needs(groupings=(grouping,)))
+
+    def run(accountant: Accountant) -> np.ndarray:
+        found = given_words(words)
+        PART.measure(corpus, recipe, whole_allowance(accountant), found)
+        counts = found.tables["group_words"]["count"].to_numpy()
+        return counts[: -len(words)].reshape(len(planted), -1)
+
+    return run
+
+
 class GroupsSettings(Settings):
     groups: Annotated[list[str], Flag("COL=KEYS", name="by", is_repeated=True)] = Field(
         default=[],
@@ -285,6 +304,7 @@ class GroupsPart(Part):
     games = {
         "group_totals": Game(partial(_groups_game, table="groups"), "totals"),
         "group_words": Game(partial(_groups_game, table="group_words"), "counts"),
+        "group_choices": Game(_choices_game, "counts", units=300),
         "group_means": Game(partial(_groups_game, table="group_means", column="high"), "mean"),
     }
 
@@ -337,8 +357,9 @@ class GroupsPart(Part):
         if found.repeats == "often" or has_choices:
             weights["label"] = _WEIGHT_OF_REPEATED_TOTALS
 
+        sizes = [min(len(each.keys), _MOST_GROUPS_WEIGHED) for each in recipe.needs.groupings]
         columns = []
-        for number, share in enumerate(allowance.split(*(1 for _ in recipe.needs.groupings))):
+        for number, share in enumerate(allowance.split(*sizes)):
             allowances = dict(zip(weights, share.split(*weights.values()), strict=True))
             column = _Column(corpus, recipe, found, number, allowances["label"])
             for kind in subjects:

@@ -41,7 +41,7 @@ def mean_title(bundle: Published, say: Wording) -> str:
 
 
 def mean_digits(bundle: Published) -> int:
-    return 0 if bundle.public.get("mean_is_nps") else 2
+    return 1 if bundle.public.get("mean_is_nps") else 2
 
 
 def _mean_game(planted: np.ndarray, _: Budget) -> Run:

@@ -5,7 +5,7 @@ a public function of one review, before anything is counted.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Annotated, Any
 
@@ -14,6 +14,7 @@ import pandas as pd
 from pydantic import Field
 
 from dptext._digests import digest_of
+from dptext._input.questions import Question
 from dptext._measure.corpus import Corpus
 from dptext._measure.findings import Findings, Topics
 from dptext._measure.games import Game, Run, given_words, planted_corpus, whole_allowance
@@ -124,6 +125,22 @@ def _themes_game(planted: np.ndarray, _: Budget) -> Run:
     return run
 
 
+def _questions_game(planted: np.ndarray, _: Budget) -> Run:
+    """Each unit states a theme of its own under each of several questions, again and again."""
+    questions = tuple(map(Question, "abcd"))
+    themes = tuple(Theme(str(unit), "", "complaint", "", "") for unit in range(len(planted)))
+    corpus = _game_corpus(planted, np.arange(len(planted))[:, None], votes=False)
+    corpus = replace(corpus, answers=[corpus.lists] * len(questions))
+    recipe = Recipe(("all",), {}, needs=Needs(banks=(Bank("own", themes),)), questions=questions)
+
+    def run(accountant: Accountant) -> np.ndarray:
+        found = given_words([])
+        PART.measure(corpus, recipe, whole_allowance(accountant), found)
+        return found.topics["theme"].counts.count.reshape(len(questions), -1).T
+
+    return run
+
+
 def _vote_game(planted: np.ndarray, _: Budget) -> Run:
     """One unit, with many reviews, would tip a tie between two banks."""
     crowd = 2000
@@ -154,6 +171,7 @@ class ThemesPart(Part):
     }
     games = {
         "themes": Game(_themes_game, "counts", units=250),
+        "themes_by_question": Game(_questions_game, "counts", units=250),
         "theme_vote": Game(_vote_game, "vote", units=1, cost=20),
     }
 
