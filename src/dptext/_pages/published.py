@@ -66,7 +66,7 @@ class Published:
             bundles.append(Published(tables, self.privacy, question["column"]))
         return bundles or [self]
 
-    def rows(self, table: str, **equal: str) -> pd.DataFrame:
+    def rows(self, table: str, **equal: str | int) -> pd.DataFrame:
         """The rows of a table that have these values, as in `rows("phrases", label="negative")`.
 
         A table that the bundle lacks has none.
