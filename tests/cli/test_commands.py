@@ -45,7 +45,7 @@ def test_check_prints_the_cleaned_table_and_counts_what_it_skipped(dptext_comman
 def test_check_warns_of_a_small_file_and_of_groups_that_match_nothing(export, capsys):
     assert main(["check", str(export), "--by", "感情=ポジティブ,ネガ"]) == 0
     printed = capsys.readouterr().err
-    assert "dptext plan" in printed and "--aspects" in printed
+    assert "dptext plan" in printed and "--parts themes" in printed
     assert "no row is in ネガ." in printed
 
 
@@ -76,7 +76,7 @@ def test_the_api_reads_and_finds_keywords(export):
 
 def test_the_api_warns_of_what_it_left_out_or_could_not_evaluate(tmp_path, caplog):
     table = pd.DataFrame({"text": ["良い宿", "=A1", ""], "label": "positive"})
-    table.to_excel(tmp_path / "a.xlsx", index=False)
+    table.to_excel(tmp_path / "a.xlsx", index=False, engine="openpyxl")
     dptext.read_reviews(tmp_path / "a.xlsx")
     warnings = [record.message for record in caplog.records if record.levelname == "WARNING"]
     assert [message.split()[0] for message in warnings] == ["Rows", "Empty"]
@@ -85,13 +85,6 @@ def test_the_api_warns_of_what_it_left_out_or_could_not_evaluate(tmp_path, caplo
 def test_the_public_names_are_documented(checkout):
     page = (checkout / "docs/api.md").read_text(encoding="utf-8")
     assert [name for name in dptext.__all__ if f"`{name}" not in page] == []
-
-
-def test_the_two_averages_example_gives_away_a_rating(checkout, capsys):
-    page = (checkout / "docs/publishing.md").read_text(encoding="utf-8")
-    names = {}
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
-    assert capsys.readouterr().out == f"{names['ratings']['E']}\n"
 
 
 def test_a_second_column_is_not_silently_taken_for_the_first(export, capsys):

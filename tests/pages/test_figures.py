@@ -28,7 +28,7 @@ def figure_files(*names):
 def test_every_figure_is_a_file_and_only_figures_follow_the_language(made_up):
     release = made_up()
     english, japanese = release.files("en"), release.files("ja")
-    assert set(english) == PAGES | figure_files(*FIGURES.split(), "heat_map_2")
+    assert set(english) == PAGES | figure_files(*FIGURES.split(), "heat_map_2", "differences")
     assert {name for name in english if english[name] == japanese[name]} == PAGES
     assert Image.open(io.BytesIO(japanese["top_words.png"])).width > 1000
 

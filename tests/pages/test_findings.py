@@ -46,14 +46,15 @@ def told(made_up):
 @pytest.mark.parametrize(("second", "is_commonest"), [(79, True), (80, False), (99, False)])
 def test_the_commonest_needs_intervals_that_do_not_overlap(told, second, is_commonest):
     phrases = [("negative", "部屋", "狭い", 100), ("negative", "壁", "薄い", second)]
-    said = told(phrases=phrases)["What is complained of"]
+    said = told(phrases=phrases)["The words of negative reviews"]
     assert "部屋 – 狭い" in said and "壁 – 薄い" in said
     assert ("commonest" in said) == is_commonest
 
 
 def test_a_lone_phrase_is_not_called_the_commonest(told):
     assert (
-        "commonest" not in told(phrases=[("negative", "壁", "薄い", 90)])["What is complained of"]
+        "commonest"
+        not in told(phrases=[("negative", "壁", "薄い", 90)])["The words of negative reviews"]
     )
 
 
@@ -69,13 +70,13 @@ def test_praise_in_passing_is_no_complaint(told):
         ("negative", "壁", "薄い", 50),
     ]
     cards = told(phrases=phrases)
-    assert cards["What is complained of"] == "Phrases include “壁 – 薄い”."
-    assert "朝食 – 美味しい" in cards["What is praised"]
+    assert cards["The words of negative reviews"] == "Phrases include “壁 – 薄い”."
+    assert "朝食 – 美味しい" in cards["The words of positive reviews"]
 
 
 def test_labels_of_unknown_meaning_are_neither_praise_nor_complaint(told):
     cards = told(tuple("12345"), top_words=[("1", "最悪", 90), ("5", "最高", 90)])
-    assert set(cards) == {"overview", *(f"What reviews labelled “{n}” say" for n in "15")}
+    assert set(cards) == {"overview", *(f"The words of reviews labelled “{n}”" for n in "15")}
 
 
 def test_the_overview_needs_a_clear_size_and_a_clear_leader(told):
@@ -107,7 +108,7 @@ def test_equal_aspects_have_no_leader_but_a_planted_one_has(told):
     assert not re.search("more than any", " ".join(alike))
     sizes = np.full((2, 12), 60)
     sizes[1, 7] = 300
-    said = told(aspects=aspects_with_noise(0, sizes))["What is complained of"]
+    said = told(aspects=aspects_with_noise(0, sizes))["The words of negative reviews"]
     assert "“a7” more than any other" in said
 
 

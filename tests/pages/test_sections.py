@@ -68,7 +68,7 @@ def test_a_part_that_says_nothing_of_the_page_gets_its_table_in_both_languages(f
 def test_a_part_gives_findings_and_a_figure_without_the_catalogue(files_with):
     files = files_with(RankedMarks())
     findings = words_of(files["report.html"], "findings")
-    assert "complained of in negative reviews They ask. Punctuation They &lt;shout&gt;." in findings
+    assert "The words of negative reviews They ask. Punctuation They &lt;shout&gt;." in findings
     assert "記号 叫んでいます。" in words_of(files["report.ja.html"], "findings")
     assert "Nothing stands clear of the noise for: “Neutral”" in words_of(
         files["report.html"], "marks"

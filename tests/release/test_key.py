@@ -69,7 +69,7 @@ def test_every_setting_of_a_release_is_in_the_key_or_known_to_the_ledger():
         (None, {"keywords": {"tagger": "dictionary"}}),
         (None, {"privacy": {"max_words_per_author": 3}}),
         (None, {"release": {"shares": {"groups": 9}}}),
-        (None, {"release": {"parts": "counts,phrases,pairs,classifier"}}),
+        (None, {"release": {"parts": "counts,phrases,pairs,themes,subjects,classifier"}}),
         ("counts", {"release": {"classes": "all", "aspects": "hotel", "shares": {"counts": 2}}}),
         ("counts", {"datasets": {"d": {"target": "negative"}}}),
         ("classifier", {"release": {"top_k": 3, "words": "keywords", "synthetic_rows": 1}}),

@@ -19,10 +19,12 @@ from dptext._tables import read_csv
 pytestmark = pytest.mark.slow
 
 FAST = {"release": {"classifier": "count_nb"}}
+TEXT_PARTS = {"counts", "phrases", "pairs", "themes", "subjects"}
 BUNDLE = {
     *("top_words.csv", "top_words.png", "label_totals.csv", "classifier.json", "synthetic.csv"),
     *("privacy.json", "PRIVACY.md", "PRIVACY.ja.md", "report.html", "report.ja.html"),
     *("phrases.csv", "pairs.csv", "distinctive_words.csv", "top_words.svg", "tables.xlsx"),
+    *("themes.csv", "subjects.csv", "subject_words.csv"),
 }
 
 
@@ -72,7 +74,7 @@ def test_the_bundle_holds_its_files_and_no_trace_of_the_input(published):
 def test_the_label_accounts_for_everything(published):
     label = json.loads((published[0] / "bundle/privacy.json").read_bytes())
     assert (label["unit"], label["epsilon"], label["total_spent"]["epsilon"]) == ("author", 8, 8)
-    assert set(label["split"]) == {"counts", "phrases", "pairs", "classifier", "mean"}
+    assert set(label["split"]) == TEXT_PARTS | {"classifier", "mean"}
     assert math.fsum(part["share"] for part in label["split"].values()) == pytest.approx(1)
 
 
@@ -236,7 +238,7 @@ def test_without_labels_authors_are_protected_and_no_classifier_is_paid_for(
     label = release(
         sample.head(1500).drop(columns=["label", "rating"]), no_labels=True, config=None
     )
-    assert (label["unit"], set(label["split"])) == ("author", {"counts", "phrases", "pairs"})
+    assert (label["unit"], set(label["split"])) == ("author", TEXT_PARTS)
     assert set(read_csv(tmp_path / "bundle/top_words.csv")["label"]) == {"all"}
     assert not (tmp_path / "bundle/classifier.json").exists()
 
@@ -357,13 +359,13 @@ def test_a_limit_that_hinders_selection_is_pointed_out(release, caplog):
 
 
 def test_stop_words_are_never_silently_ignored(release, tmp_path):
-    table = pd.DataFrame({"text": ["田中が親切。こどもが喜んだ。"] * 400, "label": "positive"})
-    stop = {"terms": {"stop_words": ["田中", "こども"]}}
+    table = pd.DataFrame({"text": ["女将が親切。こどもが喜んだ。"] * 400, "label": "positive"})
+    stop = {"terms": {"stop_words": ["女将", "こども"]}}
     with pytest.raises(dptext.DptextError, match="stop_words"):
         release(table, words="keywords", config=stop)
     series = {"series": "s", "editions": 2, "parts": "counts"}
     release(table, edition="1", **series)
-    assert {"田中", "子供"} <= set(read_csv(tmp_path / "bundle/vocabulary.csv")["word"])
+    assert {"女将", "子供"} <= set(read_csv(tmp_path / "bundle/vocabulary.csv")["word"])
     release(table, edition="2", config=stop, out="second", **series)
     assert set(read_csv(tmp_path / "second/vocabulary.csv")["word"]) == {"親切", "喜ぶ"}
 

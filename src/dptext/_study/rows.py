@@ -51,7 +51,8 @@ class Rows:
     @cached_property
     def corpus(self) -> Corpus:
         """As the parts of a release read them."""
-        return Corpus(self.labels, self.units, self.limit, *coded([self.table], "words"))
+        words = self.table.select(["words"])
+        return Corpus(self.labels, self.units, self.limit, *coded([words], "words"))
 
 
 def check_vocabulary(keywords: pa.Table) -> None:
