@@ -92,7 +92,7 @@ def test_a_small_wordy_label_or_group_is_counted_in_full(forecast_of):
         for room in ("", "、部屋")
     ]
     table = frame(said).assign(shop=lambda rows: rows["label"].map({"negative": "A"}).fillna("B"))
-    forecast = forecast_of(table, 3, groups=["shop=A,B"])
+    forecast = forecast_of(table, 3, groups=["shop=A,B"], parts="counts,groups")
     draws = [forecast.simulated(3, draw)[0].tables for draw in range(30)]
     for name, wordy in {"top_words": "label == 'negative'", "group_words": "group == 'A'"}.items():
         rows = pd.concat(tables[name] for tables in draws).query(f"{wordy} and word != '部屋'")

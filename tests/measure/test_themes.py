@@ -138,3 +138,16 @@ def test_a_subject_does_not_repeat_a_theme_and_a_placed_point_is_never_cut(hotel
     where = [Whereabouts(each.key, "here", "It is here.") for each in points[-2:]]
     (shown,) = point_lists(points, where, results_of(hotels, 3)[0].bundle, Wording("en"))
     assert [each.statement[-1] for each in shown.points] == list("012347")
+
+
+def test_a_count_that_barely_stands_clear_does_not_open_the_page(hotels):
+    bundle = results_of(hotels, 3)[0].bundle
+    parts = [part for part in parts_of(hotels.recipe) if part.name in ("themes", "subjects")]
+
+    def points():
+        return [point for part in parts for point in part.findings(bundle, Wording("ja"))]
+
+    assert {point.key[0] for point in points()} == {"theme", "subject"}
+    for name in ("themes", "subjects"):
+        bundle.tables[name][["count", "low", "high"]] = 15, 5, 25
+    assert not [point for point in points() if isinstance(point, Point)]

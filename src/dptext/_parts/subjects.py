@@ -30,7 +30,7 @@ from dptext._pages.charts.panels import estimates
 from dptext._pages.charts.tables import Ranking
 from dptext._pages.forecasts import Measure
 from dptext._pages.points import Point, stance_panels
-from dptext._pages.published import Published, largest_first
+from dptext._pages.published import Published, beyond_doubt, largest_first
 from dptext._pages.sections import CountedLists, Details, Piece, Remark, Section
 from dptext._pages.wording import Text, Wording
 from dptext._parts.base import Part
@@ -260,7 +260,7 @@ class SubjectsPart(Part):
         return {"stances": {"accuracy": accuracy_of("stances")}}
 
     def findings(self, bundle: Published, say: Wording) -> Iterator[Point]:
-        for row in bundle.rows("subjects", clear=1, kind="noun").itertuples():
+        for row in beyond_doubt(bundle.rows("subjects", clear=1, kind="noun")).itertuples():
             said = bundle.rows("subject_words", kind="noun", subject=row.subject, stance=row.stance)
             statement = say(f"subjects.point.{row.stance}", subject=row.subject)
             if len(said):

@@ -28,7 +28,7 @@ from dptext._pages.charts.tables import Ranking
 from dptext._pages.findings import about_share
 from dptext._pages.forecasts import Measure
 from dptext._pages.points import Point, stance_panels
-from dptext._pages.published import Published
+from dptext._pages.published import Published, beyond_doubt
 from dptext._pages.sections import Remark, Section
 from dptext._pages.wording import Text, Wording
 from dptext._parts.base import Part
@@ -232,7 +232,7 @@ class ThemesPart(Part):
         return {"themes": entry | {"accuracy": accuracy_of(found.bank)}}
 
     def findings(self, bundle: Published, say: Wording) -> Iterator[Point]:
-        for row in _shown(bundle, say).itertuples():
+        for row in beyond_doubt(_shown(bundle, say)).itertuples():
             yield Point(
                 key=("theme", row.theme, row.stance),
                 statement=row.name,

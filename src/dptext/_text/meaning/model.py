@@ -103,7 +103,9 @@ def fit(
 
     bags = _bags(evidence, reads_grammar)
     keys = np.unique(np.concatenate([bag.keys for bag in bags]))
-    counts = sum(texts @ bag.uses @ bag.features @ _into(keys, bag.keys) for bag in bags)
+    counts: sparse.csr_array = sum(
+        texts @ bag.uses @ bag.features @ _into(keys, bag.keys) for bag in bags
+    )
     holders = np.append((counts > 0).sum(axis=0), 1)
     rarity = (np.log(texts.shape[0] / (holders + 1)) + 1).astype(np.float32)
     letters = counts.multiply(rarity[:-1]).multiply(_scaling(counts @ rarity[:-1] ** 2))
