@@ -426,3 +426,12 @@ def test_empty_periods_do_not_prove_two_author_columns_the_same(tmp_path):
     release(author_column="user_id", edition="2026-01", out=tmp_path / "1", **series)
     with pytest.raises(dptext.DptextError, match="No total per author"):
         release(author_column="company", edition="2026-02", out=tmp_path / "2", **series)
+
+
+@pytest.mark.parametrize(
+    ("aspects", "is_shown"), [("product", True), ({"窓口": ["アフターサービス"]}, False)]
+)
+def test_only_a_built_in_aspect_shows_its_words(release, tmp_path, aspects, is_shown):
+    release(aspects=aspects, parts="aspects", epsilon=30)
+    for name in ("privacy.json", "report.html", "report.ja.html"):
+        assert ("アフターサービス" in (tmp_path / "bundle" / name).read_text("utf-8")) == is_shown

@@ -10,6 +10,7 @@ from dptext._study.advice import advice_table
 from dptext._study.faults import faults_table
 from dptext._study.overlap import overlap_table
 from dptext._study.replication import replication_table
+from dptext._study.report.digests import missed_targets
 from dptext._study.rows import Rows
 from dptext._study.summary import summarise
 from dptext._study.true_counts import true_counts
@@ -109,6 +110,8 @@ def test_advice_is_the_smallest_epsilon_that_is_reliable_for_everything():
 def test_the_release_is_never_advised_an_epsilon_that_passed_by_luck():
     found = advice({"a": {0.1: 9, 1: 7, 3: 10}}, {"m": {0.1: 10, 1: 10, 3: 10}})
     assert found["epsilon"]["release"] == 9
+    missed = missed_targets(found.reset_index(), [0.01, 1.5, 3, 9])
+    assert missed == {1.5: [], 3: ["target_overlap"], 9: []}
 
 
 def test_a_model_without_noise_is_never_the_advice():

@@ -37,9 +37,7 @@ from dptext._pages.findings import (
 )
 from dptext._pages.forecasts import Measure
 from dptext._pages.published import Published, beyond_doubt, largest_first
-from dptext._pages.sections import (
-    Section,
-)
+from dptext._pages.sections import Bullets, Details, Piece, Section
 from dptext._pages.wording import Text, Wording
 from dptext._parts.base import Part
 from dptext._privacy.accountant import Accountant, Allowance
@@ -97,6 +95,16 @@ def aspect_names(bundle: Published, say: Wording) -> dict[str, str]:
     if all(AspectList.title(name, "en").isascii() for name in stored):
         return {name: AspectList.title(name, say.language) for name in stored}
     return {name: name for name in stored}
+
+
+def _word_lists(bundle: Published, say: Wording) -> Details:
+    """The words that count as a mention of each aspect, where the bundle has them."""
+    names = aspect_names(bundle, say)
+    lines = [
+        say("aspects.its_words", aspect=names[name], words="、".join(words))
+        for name, words in (bundle.public.get("aspect_words") or {}).items()
+    ]
+    return Details(say("aspects.word_lists"), [Bullets(lines)] if lines else [])
 
 
 def _rates_game(planted: np.ndarray, _: Budget) -> Run:
@@ -228,7 +236,8 @@ class AspectsPart(Part):
             panels=label_panels(bundle, rows, say),
         )
         introduction = say("aspects.introduction", measure=measure)
-        yield Section("aspects", title, [bars], introduction, order=30)
+        pieces: list[Piece] = [bars] if bars.is_empty else [bars, _word_lists(bundle, say)]
+        yield Section("aspects", title, pieces, introduction, order=30)
 
 
 PART = AspectsPart()

@@ -49,15 +49,13 @@ def recommend(trials: pd.DataFrame, recipe: Recipe, targets: Advice) -> Recommen
         if not part.is_worth_its_share(means) or dropped & set(part.builds_on(recipe.settings)):
             dropped.add(part.name)
     kept = [name for name in recipe.parts if name not in dropped] or list(recipe.parts)
-    shares = shares_meeting(trials, targets)
-    is_missed = shares < targets.reliability - 1e-9
     return Recommendation(
         epsilon=None if math.isnan(epsilon) else float(epsilon),
         shown_epsilon=float(shown),
         parts=kept,
         dropped=[name for name in recipe.parts if name not in kept],
-        judged_by=list(shares),
-        missed={float(each): list(row.index[row]) for each, row in is_missed.iterrows()},
+        judged_by=judged_measures(set(trials["measure"]), targets.metric),
+        missed=missed_targets(trials, targets),
     )
 
 
@@ -85,6 +83,12 @@ def shares_meeting(trials: pd.DataFrame, targets: Advice) -> pd.DataFrame:
             is_met = scores.min() >= least - 1e-9
         shares[name] = is_met.groupby("epsilon").mean()
     return pd.DataFrame(shares)
+
+
+def missed_targets(trials: pd.DataFrame, targets: Advice) -> dict[float, list[str]]:
+    """For each ε that is judged, the measures whose target it misses too often."""
+    is_missed = shares_meeting(trials, targets) < targets.reliability - 1e-9
+    return {float(epsilon): list(row.index[row]) for epsilon, row in is_missed.iterrows()}
 
 
 def release_advice(

@@ -13,6 +13,7 @@ from dptext._parts import PARTS, parts_of
 from dptext._privacy.accountant import SENSITIVITY, Accountant
 from dptext._privacy.budget import Budget
 from dptext._release.recipes import has_disjoint_editions
+from dptext._text.terms.aspects import BUILT_IN, AspectList
 from dptext._text.tokens.vectors import vectors_id
 
 FORMAT_VERSION = 3
@@ -118,6 +119,7 @@ def privacy_label(
             "term_list_sizes": recipe.rules
             and {name: len(entries) for name, entries in recipe.rules.record().items()},
             "aspects": needs.aspects and needs.aspects.names,
+            "aspect_words": _built_in_words(needs.aspects, release.aspects),
             "groups": [asdict(grouping) for grouping in needs.groupings],
             "period_column": release.period_column,
         },
@@ -136,3 +138,8 @@ def privacy_label(
         for key, entry in part.label_entries(found, recipe).items():
             label[key] = [*label.get(key, ()), *entry] if isinstance(entry, list) else entry
     return label
+
+
+def _built_in_words(aspects: AspectList | None, source: object) -> dict[str, list[str]] | None:
+    """A user's own list is never published, since it may hold names."""
+    return aspects.record() if aspects and source in BUILT_IN else None

@@ -98,6 +98,12 @@ def _clean(source: Source, unwanted: Unwanted) -> None:
 
     if public.get("aspects"):
         public["aspects"] = [name for name in public["aspects"] if not unwanted.is_in(name)]
+    if public.get("aspect_words"):
+        public["aspect_words"] = {
+            name: [word for word in words if not unwanted.is_in(word)]
+            for name, words in public["aspect_words"].items()
+            if name in public["aspects"]
+        }
     for each in groupings:
         each["keys"] = [key for key in each["keys"] if key in settings or not unwanted.is_in(key)]
     if any(map(unwanted.is_in, source.classifier_words)):

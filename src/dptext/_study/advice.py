@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from dptext._config.schema import Advice
-from dptext._plan.advice import release_advice
+from dptext._plan.advice import missed_targets, release_advice
 
 
 def _smallest(met: pd.Series, values: pd.Series, reliability: float) -> dict[str, float]:
@@ -34,6 +34,7 @@ def advice_table(
 
     `overlap` is at the k of the targets. The parts `words`, `classifier` and `both` sum up the
     `label` and `model` lines, and `release` is the ε to type, from the `trials` of whole releases.
+    Each `missed` line is a measure whose target the releases at that ε miss.
     """
     targets = advice.model_dump()
     cell, reliability = ["epsilon", "repetition"], targets["reliability"]
@@ -69,4 +70,6 @@ def advice_table(
     lines.append(
         {"part": "release", "subject": release_classifier, **release_advice(trials, advice)}
     )
+    for epsilon, measures in missed_targets(trials, advice).items():
+        lines += [{"part": "missed", "subject": name, "epsilon": epsilon} for name in measures]
     return pd.DataFrame(lines)

@@ -8,10 +8,20 @@ import numpy as np
 import pandas as pd
 
 from dptext._audit.verdicts import worst_verdict
+from dptext._plan.advice import advisable
 from dptext._study.figures.captions import Captioner, attack_roles
 
 SHOWN_EPSILONS = (0.1, 1, 10, math.inf)
 _AUDIT_MEASURES = ("dcr", "nndr", "membership", "attribute", "k_anonymity", "l_diversity")
+
+
+def missed_targets(advice: pd.DataFrame, epsilons: list[float]) -> dict[float, list[str]]:
+    """For each ε that the advice judges, the measures whose target it misses."""
+    missed = advice[advice["part"] == "missed"]
+    return {
+        epsilon: missed.loc[missed["epsilon"] == epsilon, "subject"].tolist()
+        for epsilon in advisable(epsilons)
+    }
 
 
 def guarantees(summaries: Iterable[pd.DataFrame]) -> int:
