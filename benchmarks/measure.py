@@ -91,7 +91,7 @@ def run_sections(
     named = {section.__name__: section for section in sections}
     described = "; ".join(f"{name}: {section.__doc__}" for name, section in named.items())
     parser.add_argument("sections", nargs="*", default=list(named), help=described)
-    parser.add_argument("--against", default="aae05c6", help="an older commit, or a checkout")
+    parser.add_argument("--against", default="a233f36", help="an older commit, or a checkout")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(named):
         parser.error(f"no such section: {', '.join(unknown)}")

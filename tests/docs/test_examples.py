@@ -60,7 +60,9 @@ def follow(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda page: page.name
+    "page",
+    [*sorted(ROOT.glob("README*.md")), *sorted(DOCS.glob("*.md"))],
+    ids=lambda page: page.name,
 )
 def test_commands_have_only_real_flags(page):
     scripts = "".join(code for language, code in blocks(page) if language == "sh")

@@ -1,5 +1,6 @@
 """Themes and subjects in a release, from made-up reviews."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -151,3 +152,12 @@ def test_a_count_that_barely_stands_clear_does_not_open_the_page(hotels):
     for name in ("themes", "subjects"):
         bundle.tables[name][["count", "low", "high"]] = 15, 5, 25
     assert not [point for point in points() if isinstance(point, Point)]
+
+
+def test_a_rounded_count_stays_inside_its_interval(hotels):
+    points = [
+        Point(("theme", "a", "complaint"), "a", 249, 220, 358),
+        Point(("theme", "b", "complaint"), "b", 333, 224, 442),
+    ]
+    (shown,) = point_lists(points, [], results_of(hotels, 3)[0].bundle, Wording("ja"))
+    assert [re.sub(r"\D", "", size) for size in shown.sizes] == ["330", "250"]

@@ -67,11 +67,9 @@ def point_lists(
         shown += [point for point in ranked if point.is_vague and point.key[1] not in named]
         shown = shown[:most] + [point for point in shown[most:] if point.places][:2]
         shown.sort(key=lambda point: -point.count)
-        margin = max([(point.high - point.low) / 2 for point in shown], default=0)
-        sizes = [
-            rounded_count(point.count, min(margin, point.count / 2), bundle.unit, say)
-            for point in shown
-        ]
+        # The narrowest margin, so that rounding neither reorders them nor leaves an interval.
+        margin = min([point.count - point.low for point in shown], default=0)
+        sizes = [rounded_count(point.count, margin, bundle.unit, say) for point in shown]
         if shown:
             lists.append(PointList(say(f"stance.{stance}"), STANCE_COLOURS[stance], shown, sizes))
     return lists
@@ -84,8 +82,7 @@ def _each_once(points: Sequence[Point], bundle: Published, say: Wording) -> list
         if point.key not in largest:
             largest[point.key] = point
             continue
-        margin = min((point.high - point.low) / 2, point.count / 2)
-        size = rounded_count(point.count, margin, bundle.unit, say)
+        size = rounded_count(point.count, point.count - point.low, bundle.unit, say)
         also, first = say("questions.also", question=point.question, size=size), largest[point.key]
         largest[point.key] = replace(first, details=[*first.details, also])
     return list(largest.values())

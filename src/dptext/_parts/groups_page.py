@@ -209,6 +209,7 @@ class BreakdownPage:
         if row.question:
             everywhere = everywhere[everywhere["question"] == row.question]
         count = min(count, everywhere["count"].max())
+        margin = min(margin, count / 10)  # Two digits, so that it is not rounded past that count.
         return self.say(
             "groups.size", size=rounded_count(count, margin, self.bundle.unit, self.say)
         )
