@@ -4,6 +4,10 @@ Usage: python benchmarks/tune.py JALAN_FOLDER [CONSTANT ...]
 
 Each constant is halved and doubled in turn. Sentences are model-labelled, and ρ is scaled up so
 that the ratio of signal to noise is that of the study's larger training split.
+
+The constants were chosen on these 15,100 sentences, never on a test split, as were those for
+selecting and counting words (words.py --tuning). Many of them paraphrase study sentences, so they
+are the same kind of text. The made-up hotel and product reviews are the check on other kinds.
 """
 
 import sys

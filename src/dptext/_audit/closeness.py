@@ -4,6 +4,9 @@ A low mean distance proves little, since common rows are close to everyone. So e
 points at its closest real rows in either table, sharing one point among all that tie, and training
 rows must not collect more points than held-out rows. The most suspicious rows are also counted by
 themselves: a few copies would drown among many honest rows.
+
+Where there is a sign of a leak, the excess of those rows is the one reported. It tends to
+overstate exact copies and to understate edited ones.
 """
 
 from collections.abc import Callable, Iterator

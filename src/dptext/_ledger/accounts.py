@@ -1,4 +1,21 @@
-"""What the ledger's events add up to: datasets, their budgets and their releases."""
+"""What the ledger's events add up to: datasets, their budgets and their releases.
+
+Every event has its kind in `event`, and a UTC `time`. Amounts are decimal strings. The kinds:
+
+- `open`, `budget`: a new dataset, or a change of its budget. Fields: `dataset`, `budget`,
+  `delta_budget`.
+- `merge`: the names `dataset` and `same_as` are one dataset.
+- `authors`: `column` names the authors of these `releases`. Also `dataset` and `declared`.
+- `spend`: a release. Fields: `release`, `dataset`, `fingerprints`, `content`, `settings`,
+  `epsilon`, `delta`, `rho`, `selection_delta`, `unit_column`, `edition`, `series`, `paid_by`.
+  It is a charge unless `paid_by` names another release, the first edition of its series.
+- `stored`: `files` holds the SHA-256 of each file of the bundle of `release`.
+- `failed`: `release` is a charge without a bundle.
+
+Events of formats 1 and 2 are kept unchanged. They have `fingerprints` in `open`, and in `link`,
+which made one dataset of all with that name or those hashes. Such datasets stay merged. Their
+spends have no `rho`, and those of format 1 end at `delta`.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,7 @@
-"""Whose budget a request draws on. Its name alone decides; its rows can only get it refused."""
+"""Whose budget a request draws on. Its name alone decides; its rows can only get it refused.
+
+That way no label shows whether two files had equal rows.
+"""
 
 from dptext._errors import DptextError
 from dptext._ledger.accounts import Accounts

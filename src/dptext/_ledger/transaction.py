@@ -1,4 +1,18 @@
-"""One release, in the order that keeps the ledger true: spend, draw, store, deliver."""
+"""One release, in the order that keeps the ledger true: spend, draw, store, deliver.
+
+What a repeat of the request does depends on the step that was interrupted:
+
+1. Checking and tagging. Nothing was spent, so it starts again.
+2. Recording the spend, which happens wholly or not at all. It pays only if the record is absent.
+3. Drawing noise, or storing the bundle. It draws again under the same spend, since the first
+   draw never left the ledger.
+4. Recording the bundle, or filling the output folder. It uses that bundle. Meanwhile the folder
+   holds the old bundle or the new one, or is absent.
+
+Each step is synced to disk before the next. Steps 2 to 4 hold a lock that ends with the process,
+so concurrent releases take turns, and identical ones share one spend. The tests kill the real
+command, and fill its disk, at each step, on a local Linux file system.
+"""
 
 import time
 from collections.abc import Callable

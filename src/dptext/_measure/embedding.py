@@ -1,6 +1,9 @@
 """Reviews as unit vectors, made from ja_ginza's public word vectors and nothing else.
 
 Published classifiers name this recipe by RECIPE. A change needs a new name, with this one kept.
+
+A review is the sum of its words' whitened vectors and hashed word indicators, scaled to length 1.
+The whitening uses the public table alone.
 """
 
 from collections.abc import Iterator

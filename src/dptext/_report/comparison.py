@@ -254,7 +254,10 @@ class ComparisonPage:
         return [replace(panel, kind="mean", ticks=ticks) for panel in panels]
 
     def _newly_listed(self, table: str) -> list[str]:
-        """The largest things that only the last release lists, if an earlier one has the table."""
+        """The largest things that only the last release lists, if an earlier one has the table.
+
+        They are named but not marked: the others may have had them below the end of their lists.
+        """
         own, last = self.shares[self.shares["table"] == table], len(self.names) - 1
         once = own.drop_duplicates(KEYS, keep=False)
         new = once[(once["release"] == last) & once["is_clear"]]

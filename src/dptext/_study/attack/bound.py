@@ -1,4 +1,10 @@
-"""Lower bounds on ε and on μ, from how well a score tells planted units from absent ones."""
+"""Lower bounds on ε and on μ, from how well a score tells planted units from absent ones.
+
+A quarter of the trials choose a cut-off, and the rest give Clopper-Pearson limits on its rates
+of hits and false alarms. Gaussian noise allows μ = Φ⁻¹(hits) − Φ⁻¹(false alarms) to be at most
+√(2ρ), and a game's `lower_bound` is the ε that a label would have to state for the measured μ.
+For the two vocabulary leaks it is ln((hits − δ) / false alarms).
+"""
 
 from collections.abc import Callable
 

@@ -1,6 +1,10 @@
 """The study's audit of the keyword generator, and of controls whose answer is known.
 
 Everything here reads true values and uses seeded noise: it is for the study, never for a release.
+
+A row is the set of a label and keywords, at the Jaccard distance. Only some of the people train
+the generator, so it has less data than a release's. Repetitions share one split and differ in
+noise.
 """
 
 import math
