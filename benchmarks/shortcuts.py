@@ -2,6 +2,9 @@
 
 Usage: python shortcuts.py [FILE.csv]. The file needs a `text` column; the default is the sample.
 Every run is a new process, so that imports count.
+
+On the sample, on one core of a shared x86-64 machine, Winograd's pairs saved 16% of the CPU time
+with `ginza`. Hashing strings without importing spaCy saved 26% with `dictionary`.
 """
 
 import json

@@ -1,5 +1,18 @@
 """Synthetic Japanese hotel reviews. No real guest, author or hotel is behind any row."""
 
+# What the bundled 6,000 are like, beyond the patterns in docs/data.md:
+# - A review remarks on some of 16 aspects. Most have 1 to 3 sentences, and about 6% run to
+#   150-320 characters. Some hold emoji, kaomoji or half-width kana.
+# - Many mix praise and complaint, and about 3% are mislabelled. The rating goes with the label.
+# - They hold negations (満足できない, 未清掃, 丁寧とは言えない) and several spellings of a word
+#   (きれい, 綺麗, キレイ).
+# - Of about 1,600 content words, with Zipf-like frequencies, over 100 occur once.
+# - Over 90% of authors write one or two reviews, and the most prolific 240, 120 and 80. Each
+#   mostly keeps to one branch, a register, a set of spellings and a favourite aspect.
+# The phrase banks were written for this project. A short stock sentence can coincide with one
+# in the Jalan corpus, but a test checks that the sample shares no run of 20 characters with it.
+# `generate(100_000)` takes 2.3 CPU seconds on one AMD EPYC core.
+
 import random
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar

@@ -13,7 +13,10 @@ __all__ = ["random_forest"]
 def random_forest(
     epsilon: float, n_features: int, seed: int, n_estimators: int = 10, max_depth: int = 5
 ) -> Any:
-    """diffprivlib's random forest, or scikit-learn's when ε is infinite."""
+    """diffprivlib's random forest, or scikit-learn's when ε is infinite.
+
+    Take its guarantee with caution: removing a row changes every tree's share of the data.
+    """
     if math.isinf(epsilon):
         return sklearn.ensemble.RandomForestClassifier(
             n_estimators, max_depth=max_depth, random_state=seed

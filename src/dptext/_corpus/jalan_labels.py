@@ -1,4 +1,14 @@
-"""The article's Jalan sentences, with crowd labels where they exist and model labels elsewhere."""
+"""The article's Jalan sentences, with crowd labels where they exist and model labels elsewhere.
+
+The 40,145 rows are the distinct texts of pn.tsv, then the distinct premises of the rte files.
+Another 15,100 sentences occur only as hypotheses. Many of those paraphrase a premise, so they are
+not an independent sample.
+
+The labeller's settings were chosen by fitting on pn.tsv's train split and comparing accuracy on its
+dev split. The published label shares played no part. It is then fitted on both. Of the test split
+it recovers 96% of the positive sentences, 67% of the negative and 59% of the neutral. Always
+answering "positive" has an accuracy of 0.608. Every run measures accuracy and macro-F1 again.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path

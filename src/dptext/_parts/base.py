@@ -107,7 +107,7 @@ class Part(ABC):
         yield from ()
 
     def sections(self, bundle: Published, say: Wording) -> Iterator[Section]:
-        """Its sections, made of the pieces in docs/page.md. Their charts are its figure files."""
+        """Its sections, made of the pieces in `_pages`. Their charts are its figure files."""
         if self.name in bundle.tables:
             yield table_section(bundle, self.name, say(self.title), say)
 

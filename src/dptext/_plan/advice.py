@@ -1,4 +1,7 @@
-"""Which release to make: the smallest ε that meets the user's targets, and the parts to keep."""
+"""Which release to make: the smallest ε that meets the user's targets, and the parts to keep.
+
+The forecasts are of the parts that were asked for. If some are dropped, the rest do better.
+"""
 
 import math
 from collections.abc import Collection, Sequence

@@ -1,6 +1,9 @@
 """A folder of token tables, one file a block, named by the block's content.
 
 The names do not cover the tagger: empty the folder when that changes.
+
+A block holds some hundreds of reviews, and is as secret as they are. Only the workflow stores
+blocks: `dptext keywords`, `terms` and `release` do not.
 """
 
 from collections.abc import Iterable, Iterator

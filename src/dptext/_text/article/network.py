@@ -1,6 +1,12 @@
 """ja_ginza's part-of-speech network, run on its own weights with NumPy.
 
-docs/keywords.md explains why this gives the tags of the full pipeline.
+Only the encoder and the part-of-speech layer run, on one thread. That gives the tags of the full
+pipeline, since GiNZA's other components change neither lemmas nor parts of speech. Each distinct
+window of three tokens is computed once a batch. Padding separates the reviews of a batch, so in
+real arithmetic a review's tags depend on that review alone.
+
+tests/text/test_against_ginza.py compares tokens, scores and keywords with the full pipeline. Run
+it after upgrading ja-ginza, spaCy or Sudachi.
 """
 
 from collections.abc import Iterator
