@@ -94,3 +94,9 @@ def read_table(content: bytes) -> pd.DataFrame:
 def write_parquet(path: PathLike, table: pd.DataFrame, *, secret: bool = False) -> None:
     with atomic(path, secret=secret) as scratch:
         table.to_parquet(scratch, index=False)
+
+
+def aligned_text(table: pd.DataFrame, *, decimals: int, index: bool = True) -> str:
+    """The table for a terminal, where a Japanese character is two columns wide."""
+    with pd.option_context("display.unicode.east_asian_width", True):
+        return table.to_string(index=index, float_format=lambda value: f"{value:.{decimals}f}")

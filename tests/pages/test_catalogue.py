@@ -11,7 +11,7 @@ import jinja2
 import pytest
 
 import dptext
-from dptext._pages.wording import catalogue, catalogue_entries
+from dptext._messages import catalogue, catalogue_entries
 
 PACKAGE = Path(dptext.__file__).parent
 KEY = re.compile(r"[a-z0-9_]+(\.[\w*/-]+)+")
@@ -48,7 +48,7 @@ def request_of(node):
         fields = {None} if node.dyn_kwargs else {keyword.key for keyword in node.kwargs}
     else:
         return None
-    if len(node.args) != 1 or not re.search(r"(\bsay|^self|\bText\.of)$", name):
+    if len(node.args) != 1 or not re.search(r"(\bsay|^self|^message|\bText\.of)$", name):
         return None
     key = pattern_of(node.args[0])
     return None if key.startswith("*") else (key, None if None in fields else fields)

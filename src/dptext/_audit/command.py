@@ -16,6 +16,7 @@ from dptext._errors import DptextError
 from dptext._files import PathLike, refuse_bundle, sha256, write_text
 from dptext._input.settings import TableSettings
 from dptext._input.table import Source, read_table, source_name
+from dptext._messages import messages_in
 from dptext._pages.page import render_page
 from dptext._pages.wording import Wording
 from dptext._progress import log
@@ -55,7 +56,8 @@ def audit_files(
     _clear(folder, sources)
     settings = _settings(keywords)
     reading = settings.model_dump(include=set(TableSettings.model_fields))
-    tables = [read_table(source, **reading) for source in sources]
+    with messages_in(settings.language):
+        tables = [read_table(source, **reading) for source in sources]
     digests = [None if isinstance(each, pd.DataFrame) else sha256(each) for each in sources]
     audit = audit_tables(tables[0], tables[1], tables[2], settings)
 

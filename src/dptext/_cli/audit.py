@@ -33,6 +33,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from dptext._audit.command import audit_files
+    from dptext._pages.wording import Wording
+    from dptext._tables import aligned_text
 
     flags = given_flags(arguments)
     if arguments.known:
@@ -40,9 +42,16 @@ def run(arguments: Namespace) -> int:
     table = audit_files(
         arguments.train, arguments.holdout, arguments.synthetic, arguments.out, **flags
     )
+    say = Wording(arguments.language or "en")
     measures = table[["measure", "value", "verdict"]]
-    print(measures.to_string(index=False, float_format="{:.3f}".format))
+    if say.language == "ja":  # English shows the names of audit.csv, and Japanese the page's.
+        measures = measures.assign(
+            measure=[say(f"audit.names.{name}") for name in measures["measure"]],
+            verdict=[say(f"audit.verdicts.{name}") for name in measures["verdict"]],
+        )
+    measures = measures.rename(columns=lambda name: say(f"cli.audit.headings.{name}"))
+    print(aligned_text(measures, decimals=3, index=False))
     print("\n{decision}\n{reason}\n{next_step}".format_map(table.attrs), flush=True)
     verdict = table.attrs["verdict"]
-    log.info("Overall: %s. The details are in %s", verdict, arguments.out / "audit.html")
+    log.info(say(f"cli.audit.overall.{verdict}", page=arguments.out / "audit.html"))
     return _FAILED if arguments.fail_on and verdict in (arguments.fail_on, "risk") else 0

@@ -6,6 +6,7 @@ from dptext._cli.flags import READING, add_flags, given_flags
 from dptext._cli.shared import add_config, add_file, print_csv
 from dptext._config.schema import Config, Content, Dataset, Spending
 from dptext._errors import DptextError
+from dptext._messages import message, messages_in
 from dptext._progress import log
 
 
@@ -24,6 +25,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from dptext._config.flags import config_with_flags
+
+    config = config_with_flags(arguments.file, arguments.configfile, given_flags(arguments))
+    with messages_in(config.language):
+        _check(arguments, config)
+
+
+def _check(arguments: Namespace, config: Config) -> None:
     from dptext._input.fitness import check_fit_for_study
     from dptext._input.report import listed
     from dptext._measure.recipe import privacy_unit
@@ -32,22 +40,21 @@ def run(arguments: Namespace) -> None:
     from dptext._release.recipes import budget_of, make_recipe
     from dptext._release.warnings import warn_of_parts
 
-    config = config_with_flags(arguments.file, arguments.configfile, given_flags(arguments))
     reviews = read_source(arguments.file, config.dataset, config)
     reviews.log_notes()
     target = config.dataset_settings(config.dataset).target_label
     try:
         check_fit_for_study(reviews, reviews.name, target)
     except DptextError as problem:
-        log.warning("A study would be refused. %s", problem)
+        log.warning(message("cli.check.study_refused", problem=problem))
     unit = privacy_unit(config.privacy.unit, "author" in reviews.table)
     recipe, epsilon = make_recipe(config, config.dataset, unit), config.release.epsilon or 1
     warn_of_parts(reviews, recipe, budget_of(config.release, recipe, epsilon))
     if refusal := ledger_refusal(arguments.file, reviews, recipe, config):
-        log.warning("The ledger would refuse this release. %s", refusal)
+        log.warning(message("cli.check.ledger_refuses", refusal=refusal))
     if reviews.faults:
         raise DptextError(listed([*reviews.faults, *reviews.undecided]))
     if reviews.undecided:
-        log.warning("A release would be refused. %s", listed(reviews.undecided))
+        log.warning(message("cli.check.release_refused", problems=listed(reviews.undecided)))
     if arguments.print:
         print_csv(reviews.table.filter(["text", "label", "author"]))

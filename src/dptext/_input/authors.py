@@ -9,6 +9,7 @@ import pandas as pd
 from dptext._input.report import Report
 from dptext._input.settings import InputSettings, option
 from dptext._input.spelling import NO_VALUE, SPREADSHEET_ERRORS
+from dptext._messages import message
 
 NO_AUTHOR = (*NO_VALUE, *SPREADSHEET_ERRORS)
 
@@ -57,7 +58,7 @@ def read_authors(
     named, numbered = _stand_ins(cells)
     if settings.shared_ids == "skip":
         skipped = missing | named | numbered
-        report.skipped("Rows without an author or under a stand-in name", skipped)
+        report.skipped(message("input.skipped.without_author"), skipped)
         authors = authors[~skipped]
     elif settings.shared_ids is None:
         _ask_about_missing(cells, missing, report, column)

@@ -13,6 +13,7 @@ from dptext._input.questions import answer_keys
 from dptext._input.report import Report
 from dptext._input.settings import InputSettings, option
 from dptext._input.spelling import OPEN_QUESTION, bare_key, column_key
+from dptext._messages import message
 
 
 def _names(stems: str, endings: str = "-") -> frozenset[str]:
@@ -216,7 +217,7 @@ class Columns:
         positions = [self.named(each.column, option("text_column")) for each in questions]
         if len(set(positions)) < len(positions):
             raise DptextError(f"{self._place}: {option('text_column')} names one column twice.")
-        self._report.notes.append(f"Questions: {self.shown(*positions)}")
+        self._report.notes.append(message("input.notes.questions", columns=self.shown(*positions)))
         return dict(zip(answer_keys(len(questions)), positions, strict=True))
 
     def choose(self, roles: list[str]) -> dict[str, int]:
@@ -236,7 +237,9 @@ class Columns:
                     )
             chosen[role] = position
             if role != "text" or not answers:
-                self._report.notes.append(f"{role.title()} column: {self.shown(position)}")
+                self._report.notes.append(
+                    message(f"input.roles.{role}", column=self.shown(position))
+                )
         for role in (role for role in roles if role not in chosen):
             if ranked := self._candidates(role, {*chosen.values(), *answers.values()}):
                 chosen[role] = self._best(role, ranked)
@@ -298,9 +301,9 @@ class Columns:
             )
         rivals = [position for group in weaker for position in group]
         self._check_rivals(best[0], rivals, role, f"Choose one with {flag}")
-        note = f"{role.title()} column: {self.shown(best[0])}"
+        note = message(f"input.roles.{role}", column=self.shown(best[0]))
         if rivals:
-            note += f", preferred to {self.shown(*rivals)}; change this with {flag}"
+            note += message("input.notes.preferred", rivals=self.shown(*rivals), flag=flag)
         self._report.notes.append(note)
         return best[0]
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from dptext._input.report import Report
 from dptext._input.settings import InputSettings, option
+from dptext._messages import message
 
 # People hardly write the same text of this many letters and digits by chance.
 _LONG = 20
@@ -33,7 +34,7 @@ def rows_to_keep(
         if many.any() and not has_authors:
             report.undecided.append(_question(many, report, can_be_merged=not left.any()))
     skipped = reviews.index.to_series().isin(copies if settings.copies == "once" else [])
-    report.skipped("Copies of a long review", skipped)
+    report.skipped(message("input.skipped.copies"), skipped)
     return ~skipped
 
 

@@ -16,6 +16,7 @@ from dptext._errors import DptextError
 from dptext._input import limits
 from dptext._input.header import Header, Row
 from dptext._input.spelling import SPACE
+from dptext._messages import message
 
 BATCH_ROWS = 4096
 TEXT = pa.large_string()
@@ -150,11 +151,18 @@ def from_rows(rows: Iterable[Row], header: Header, file_name: str, notes: list[s
         raise DptextError(f"{file_name}: {header.doubt}")
     repeats: list[int] = []
     batches = _batched(header.without_repeats(rows, repeats, file_name), header.names)
-    notes = [*notes, f"Header: row {last}" if first == last else f"Header: rows {first}-{last}"]
+    if first == last:
+        notes = [*notes, message("input.notes.header_row", last=last)]
+    else:
+        notes = [*notes, message("input.notes.header_rows", first=first, last=last)]
     grid = from_batches(batches, file_name, notes, f" below the column names in row {last}")
     skipped = {
-        "Title rows skipped above the header": header.titles,
-        "Repeated header rows skipped": len(repeats),
+        message("input.skipped.titles"): header.titles,
+        message("input.skipped.repeated_headers"): len(repeats),
     }
-    warnings = [f"{what}: {count:,}" for what, count in skipped.items() if count]
+    warnings = [
+        message("input.skipped.rows", what=what, count=count)
+        for what, count in skipped.items()
+        if count
+    ]
     return replace(grid, header=header, warnings=warnings)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from dptext._messages import message
+
 
 @dataclass
 class Report:
@@ -20,12 +22,13 @@ class Report:
 
     def place(self, rows: pd.Series) -> str:
         """The file and the first of these rows, to begin a message with."""
-        return f"{self.file_name}, row {rows.idxmax()}"
+        return message("input.place", file=self.file_name, row=rows.idxmax())
 
     def skipped(self, what: str, rows: pd.Series) -> None:
         if rows.any():
-            first = f"the first in row {rows.idxmax()}"
-            self.omissions.append(f"{what} skipped: {rows.sum():,} ({first})")
+            self.omissions.append(
+                message("input.skipped.note", what=what, count=rows.sum(), row=rows.idxmax())
+            )
 
 
 def listed(problems: Sequence[str]) -> str:
@@ -33,4 +36,4 @@ def listed(problems: Sequence[str]) -> str:
     if len(problems) == 1:
         return problems[0]
     items = [f"{number}. {problem}" for number, problem in enumerate(problems, start=1)]
-    return "\n".join([f"There are {len(problems)} things to settle:", *items])
+    return "\n".join([message("input.several_problems", count=len(problems)), *items])

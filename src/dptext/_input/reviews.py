@@ -24,6 +24,7 @@ from dptext._input.settings import InputSettings, option
 from dptext._input.spelling import SPREADSHEET_ERRORS, UNCOMMON, clean_text
 from dptext._input.table import Source, read_grid, source_name
 from dptext._input.values import read_values
+from dptext._messages import message
 from dptext._progress import log
 
 _DEFAULT_SETTINGS = InputSettings()
@@ -54,8 +55,9 @@ class Reviews:
 
     def log_notes(self) -> None:
         """What was left out or looks wrong is a warning, which callers of the API see too."""
+        warning = message("input.warning", problem="")
         for note in self.notes:
-            is_warning = note in self.omissions or note.startswith("Warning")
+            is_warning = note in self.omissions or note.startswith(warning)
             log.log(logging.WARNING if is_warning else logging.INFO, "%s", note)
 
     def require_decisions(self) -> None:
@@ -122,7 +124,7 @@ def read_reviews(
         return reviews
     if reviews.faults:
         raise DptextError(listed(reviews.faults))
-    warnings = [f"Warning: {problem}" for problem in reviews.undecided]
+    warnings = [message("input.warning", problem=problem) for problem in reviews.undecided]
     return replace(reviews, notes=(*warnings, *reviews.notes))
 
 
@@ -170,10 +172,12 @@ class _Reading:
             self.positions[key] = self.columns.named(name, f"the name of the {role} column")
             if role == "date":
                 self.columns.check_distinct(name, self.positions[key])
-            self.report.notes.append(f"{role.title()} column: {self._shown(key)}")
+            self.report.notes.append(message(f"input.roles.{role}", column=self._shown(key)))
         ignored = [p for p in range(len(self.grid.names)) if p not in self.positions.values()]
         if ignored:
-            self.report.notes.append(f"Columns ignored: {self.columns.shown(*ignored)}")
+            self.report.notes.append(
+                message("input.notes.ignored", columns=self.columns.shown(*ignored))
+            )
         self.columns.ask_about_other_texts(self.positions["text"], ignored)
         if "author" in self.positions:
             if (addresses := self.columns.addresses_among(ignored)) is not None:
@@ -191,7 +195,7 @@ class _Reading:
                 f"{self.report.file_name}: every review in {self._shown('text')} is empty. Choose "
                 f"the column that holds the text with {option('text_column', 'NAME')}."
             )
-        self.report.skipped("Empty reviews", ~has_text)
+        self.report.skipped(message("input.skipped.empty"), ~has_text)
         taken = has_text
         if "value" in self.positions:
             # The rows under a merged review are that review still, and must not count again.
@@ -223,7 +227,7 @@ class _Reading:
     def _without_hidden_rows(self, taken: pd.Series) -> pd.Series:
         hidden = taken & taken.index.isin(self.grid.hidden_rows)
         if self.settings.hidden_rows == "skip":
-            self.report.skipped("Hidden rows", hidden)
+            self.report.skipped(message("input.skipped.hidden"), hidden)
             if taken.equals(hidden):
                 raise self._nothing_left()
             return taken & ~hidden
@@ -243,7 +247,7 @@ class _Reading:
         cells, column = self.table["label"], self._shown("label")
         labels = read_labels(cells, self.is_review, self.settings, self.report, column)
         self.table["label"] = labels
-        self.report.skipped("Reviews without a label", self.is_review & (labels == ""))
+        self.report.skipped(message("input.skipped.unlabelled"), self.is_review & (labels == ""))
         self.is_review &= labels != ""
         if "value" not in self.table:
             self._keep(self.is_review)
@@ -255,10 +259,12 @@ class _Reading:
 
     def read_authors(self) -> None:
         if "author" not in self.table:
-            cause = "ignored as asked" if self.settings.ignore_author else "no author column"
-            self.report.notes.append(
-                f"Authors: {cause}, so single reviews are protected, not people"
+            cause = (
+                message("input.notes.authors_ignored")
+                if self.settings.ignore_author
+                else message("input.notes.no_author_column")
             )
+            self.report.notes.append(message("input.notes.without_authors", cause=cause))
             return
         column = self._shown("author")
         exact_below = self.grid.exact_below.get(self.grid.names[self.positions["author"]], math.inf)
@@ -270,7 +276,7 @@ class _Reading:
             ask_about_addresses(authors, addresses, self.report, column, rival)
         counts = authors[self.is_review].value_counts()
         self.report.notes.append(
-            f"Authors: {len(counts):,} (most reviews by one: {counts.iloc[0]:,})"
+            message("input.notes.authors", count=len(counts), most=counts.iloc[0])
         )
 
     def read_dates(self, name: str, *, months: bool) -> None:
@@ -281,7 +287,11 @@ class _Reading:
         self.table[key] = days
         if not days.equals(written):
             self.table[f"written:{name}"] = written
-            self.report.notes.append(f"Time zone of {self._shown(key)}: {self.settings.time_zone}")
+            self.report.notes.append(
+                message(
+                    "input.notes.time_zone", column=self._shown(key), zone=self.settings.time_zone
+                )
+            )
 
     def check_group(self, name: str) -> None:
         """The listed groups are published as typed, so they must not be people."""
@@ -311,22 +321,23 @@ class _Reading:
 
     def result(self) -> Reviews:
         report, reviews = self.report, _only(self.table, self.is_review)
-        report.notes.append(f"Reviews: {len(reviews):,}")
+        report.notes.append(message("input.notes.reviews", count=len(reviews)))
         if len(self.answer_keys) > 1:
             report.notes += [
-                f"Answers to {self._shown(key)}: {(reviews[key] != '').sum():,}"
+                message(
+                    "input.notes.answers", column=self._shown(key), count=(reviews[key] != "").sum()
+                )
                 for key in self.answer_keys
             ]
         if "label" in self.roles:
             counts = reviews["label"].value_counts()
             per_label = (f"{label} {counts.get(label, 0):,}" for label in self.settings.label_set)
-            report.notes.append(f"Labels: {', '.join(per_label)}")
+            report.notes.append(message("input.notes.labels", counts=", ".join(per_label)))
         if "value" in reviews:
-            report.notes.append(f"Values without a review: {(~self.is_review).sum():,}")
+            report.notes.append(message("input.notes.values_alone", count=(~self.is_review).sum()))
         if (lost := reviews[self.answer_keys].isin(SPREADSHEET_ERRORS).any(axis=1)).any():
             report.notes.append(
-                f"Warning: reviews that a spreadsheet has replaced by an error such as #NAME?: "
-                f"{lost.sum():,} (the first in row {lost.idxmax()}). Export them again as text"
+                message("input.notes.spreadsheet_errors", count=lost.sum(), row=lost.idxmax())
             )
         pa.default_memory_pool().release_unused()
         author = self.positions.get("author")

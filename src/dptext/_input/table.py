@@ -19,6 +19,7 @@ from dptext._input.grid import Grid, from_batches
 from dptext._input.header import Hints
 from dptext._input.settings import InputSettings, option
 from dptext._input.spelling import SPACE, column_key
+from dptext._messages import message
 from dptext._progress import log
 
 Source: TypeAlias = PathLike | pd.DataFrame
@@ -58,10 +59,14 @@ def _read_text(path: Path, settings: InputSettings, hints: Hints) -> Grid:
             f"{path.name}: this is HTML or XML, not a table. Export the data as {_FORMATS}."
         )
     if path.suffix.lower() in (".jsonl", ".ndjson") or _JSON.match(first_line):
-        grid = from_batches(json_batches(text, path.name), path.name, ["Format: JSON Lines"])
+        grid = from_batches(
+            json_batches(text, path.name),
+            path.name,
+            [message("input.notes.format", name="JSON Lines")],
+        )
     else:
         grid = read_delimited(path, text, settings.quoting, hints)
-    grid.notes.insert(1, f"Encoding: {encoding}")
+    grid.notes.insert(1, message("input.notes.encoding", encoding=encoding))
     return grid
 
 

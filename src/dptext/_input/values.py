@@ -9,6 +9,7 @@ from dptext._errors import DptextError
 from dptext._input.report import Report
 from dptext._input.settings import InputSettings, option
 from dptext._input.spelling import UNANSWERED, rating_key
+from dptext._messages import message
 
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 
@@ -35,7 +36,7 @@ def read_values(
     low, high = bounds
     outside = (values < low) | (values > high)
     if settings.out_of_bounds == "skip":
-        report.skipped(f"Values outside {low:g}..{high:g}", outside)
+        report.skipped(message("input.skipped.out_of_bounds", low=low, high=high), outside)
         return values.mask(outside)
     if settings.out_of_bounds is None and outside.any():
         report.undecided.append(

@@ -7,6 +7,7 @@ from dptext._errors import DptextError
 from dptext._ledger.accounts import Accounts
 from dptext._ledger.request import Request, quoted
 from dptext._ledger.store import Store
+from dptext._messages import message
 
 _MOST_LISTED = 5
 
@@ -39,4 +40,4 @@ def other_datasets(accounts: Accounts, name: str) -> str:
     others = [each for each in reversed(accounts.datasets) if name not in each.names]
     listed = ", ".join(f"'{each.releases[-1].dataset}'" for each in others[:_MOST_LISTED])
     unlisted = len(others) - _MOST_LISTED
-    return f"{listed} and {unlisted} more" if unlisted > 0 else listed
+    return message("ledger.and_more", listed=listed, unlisted=unlisted) if unlisted > 0 else listed

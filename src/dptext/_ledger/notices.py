@@ -10,6 +10,7 @@ from dptext._ledger.amounts import text
 from dptext._ledger.names import other_datasets
 from dptext._ledger.request import Request, quoted
 from dptext._ledger.store import Store
+from dptext._messages import message
 from dptext._privacy.budget import WEAK_GUESS, guess_percentage
 from dptext._progress import log
 
@@ -21,29 +22,35 @@ def of_new_release(accounts: Accounts, request: Request, command: str) -> None:
     if totals.releases == 1:
         others = other_datasets(accounts, name)
         log.warning(
-            f"This request opens a new budget of ε = {text(totals.budget)}, "
-            f"δ = {text(totals.delta_budget)} for the dataset '{name}'."
-            + (f" Releases of {others} do not count against it." if others else "")
+            message(
+                "ledger.notices.opens",
+                epsilon=text(totals.budget),
+                delta=text(totals.delta_budget),
+                name=name,
+            )
+            + (message("ledger.notices.others_apart", others=others) if others else "")
         )
     if len({each.unit for each in account.releases}) > 1:
-        log.warning(
-            f"'{name}' has releases both per author and per review, so its total of "
-            f"ε = {text(totals.epsilon)} holds for each review only, and counts those per author "
-            "about twice."
-        )
+        log.warning(message("ledger.notices.mixed_units", name=name, epsilon=text(totals.epsilon)))
     if totals.assumed_releases and request.unit_column is not None:
         log.warning(
-            f"The ledger does not know the author column of {totals.assumed_releases} of the "
-            "earlier releases. The total per author holds only if they protected the people in "
-            f"'{request.unit_column}', and the label will say so. If they did, record that with: "
-            f"{command} --set-author-column {quoted(request.unit_column)}"
+            message(
+                "ledger.notices.unknown_authors",
+                count=totals.assumed_releases,
+                column=request.unit_column,
+                command=command,
+                typed_column=quoted(request.unit_column),
+            )
         )
     if totals.best_guess > WEAK_GUESS:
         log.warning(
-            f"Warning: with this release, '{name}' has spent ε = {text(totals.epsilon)}, which "
-            f"promises little: an outsider's 50% guess about one {totals.unit} could be right "
-            f"{guess_percentage(totals.best_guess)} of the time. Prefer more data, or fewer "
-            "parts, to a large ε."
+            message(
+                "ledger.notices.weak",
+                name=name,
+                epsilon=text(totals.epsilon),
+                unit=message(f"unit.{totals.unit}.one"),
+                bound=guess_percentage(totals.best_guess),
+            )
         )
 
 
@@ -51,27 +58,42 @@ def of_balance(account: Account, release: ReleaseRecord, request: Request, ledge
     totals = account.totals()
     if (request.budget or 0) > totals.budget or (request.delta_budget or 0) > totals.delta_budget:
         log.warning(
-            f"The recorded budget stays at ε = {text(totals.budget)}, "
-            f"δ = {text(totals.delta_budget)}; `dptext ledger` can raise it."
+            message(
+                "ledger.notices.budget_stays",
+                epsilon=text(totals.budget),
+                delta=text(totals.delta_budget),
+            )
         )
     if series := release.series:
         drawn = sum(each.paid_by == release.paid_by for each in account.releases)
         log.info(
-            f"This is edition {release.edition_number} of {series.editions} of the series "
-            f"'{series.name}', which is charged once, with its first edition: {_cost(release)}. "
-            f"Editions left: {series.editions - drawn}."
+            message(
+                "ledger.notices.edition",
+                number=release.edition_number,
+                editions=series.editions,
+                series=series.name,
+                cost=_cost(release),
+                left=series.editions - drawn,
+            )
         )
     log.info(
-        f"The dataset '{request.dataset}' has spent ε = {text(totals.epsilon)} of "
-        f"{text(totals.budget)}, and δ = {text(totals.delta)} of {text(totals.delta_budget)}. "
-        f"{of_next_release(*account.next_release())} The ledger is {ledger}"
+        message(
+            "ledger.notices.balance",
+            name=request.dataset,
+            epsilon=text(totals.epsilon),
+            budget=text(totals.budget),
+            delta=text(totals.delta),
+            delta_budget=text(totals.delta_budget),
+            next_release=of_next_release(*account.next_release()),
+            ledger=ledger,
+        )
     )
 
 
 def of_next_release(epsilon: float, delta: float) -> str:
     if not epsilon:
-        return "Nothing is left for another release."
-    return f"The next release can have ε = {text(epsilon)} at δ = {text(delta)}."
+        return message("ledger.notices.nothing_left")
+    return message("ledger.notices.next_release", epsilon=text(epsilon), delta=text(delta))
 
 
 @contextmanager

@@ -5,38 +5,17 @@ Code asks for a sentence by its dotted key, and gives the values of its `str.for
 """
 
 import re
-import tomllib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from markupsafe import Markup, escape
 
-Language = Literal["en", "ja"]
+from dptext._messages import Language as Language
+from dptext._messages import catalogue as catalogue
 
 # Controls, what XML cannot hold, and the marks that would make a line run backwards.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
-
-
-def catalogue_entries(language: Language) -> Iterator[tuple[str, str]]:
-    """The dotted key and the words of every entry, in the order of the files."""
-
-    def flattened(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
-        for name, entry in table.items():
-            if isinstance(entry, dict):
-                yield from flattened(entry, f"{prefix}{name}.")
-            else:
-                yield prefix + name, entry
-
-    for path in sorted(Path(__file__).parents[1].glob(f"*/locales/*{language}.toml")):
-        yield from flattened(tomllib.loads(path.read_text(encoding="utf-8")), "")
-
-
-@cache
-def catalogue(language: Language) -> dict[str, str]:
-    return dict(catalogue_entries(language))
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from dptext._measure.metrics import macro_f1, metrics
 from dptext._measure.naive_bayes import naive_bayes
 from dptext._measure.recipe import Needs, Recipe
 from dptext._measure.scoring import Score, summed
+from dptext._messages import message
 from dptext._pages.forecasts import Measure
 from dptext._pages.wording import Text
 from dptext._parts.base import Part
@@ -198,7 +199,7 @@ class ClassifierPart(Part):
     def cautions(self, reviews: Reviews, recipe: Recipe, budget: Budget | None) -> Iterator[str]:
         rules = recipe.rules
         if _reads_counts(recipe.settings) and rules and (rules.keep_together or rules.synonyms):
-            yield "classifier.json will show terms.keep_together and terms.synonyms."
+            yield message("releasing.cautions.shown_rules")
 
     def choices(self, recipe: Recipe) -> dict[str, Any]:
         return super().choices(recipe) | {"target": target_of(recipe)}

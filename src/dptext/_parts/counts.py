@@ -44,6 +44,7 @@ from dptext._measure.words import (
     word_mentions,
     words_in_each_question,
 )
+from dptext._messages import message
 from dptext._pages.charts.cloud import Cloud
 from dptext._pages.charts.panels import estimates, label_panels
 from dptext._pages.charts.tables import Ranking, ranked_panels
@@ -305,17 +306,17 @@ class CountsPart(Part):
             for_words = Budget(budget.rho * recipe.shares[self.name], budget.selection_delta)
             needed, units = units_needed(for_words, recipe.limit), recipe.count_units(reviews.table)
             if units < _UNITS_PER_COMMON_WORD * needed:
-                yield (
-                    f"the data is too small to give more than a few words at this ε: a word needs "
-                    f"{needed:.0f} {recipe.unit}s or more, and there are {units} in all. `dptext "
-                    "plan` shows what each ε would give, for nothing. Themes (--parts "
-                    "themes) need only a few hundred."
+                yield message(
+                    "releasing.cautions.few_words",
+                    needed=needed,
+                    unit=message(f"unit.{recipe.unit}.one"),
+                    units=units,
                 )
         if recipe.words == "terms" and recipe.limit < _ROOMY_LIMIT:
-            yield (
-                f"only {recipe.limit} terms of each {recipe.unit} help to select words, so fewer "
-                "words may be listed. To let more help, leave privacy.max_words_per_author and "
-                "privacy.max_terms_per_unit unset."
+            yield message(
+                "releasing.cautions.low_limit",
+                limit=recipe.limit,
+                unit=message(f"unit.{recipe.unit}.one"),
             )
 
     def choices(self, recipe: Recipe) -> dict[str, Any]:

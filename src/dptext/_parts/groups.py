@@ -37,6 +37,7 @@ from dptext._measure.scoring import (
     count_errors,
 )
 from dptext._measure.words import words_in_each_question
+from dptext._messages import message
 from dptext._pages.breakdowns import breakdowns
 from dptext._pages.forecasts import Measure
 from dptext._pages.published import Published
@@ -340,10 +341,19 @@ class GroupsPart(Part):
         for grouping in recipe.needs.groupings:
             rows = dict(zip(grouping.names, grouping.sizes(reviews.table), strict=True))
             if rows[OTHER]:
-                yield f"{grouping.column}: {rows[OTHER]} rows fit no group, and go to `{OTHER}`."
+                yield message(
+                    "releasing.cautions.ungrouped",
+                    column=grouping.column,
+                    count=rows[OTHER],
+                    other=OTHER,
+                )
             empty = [key for key in grouping.keys if not rows[key]]
             if empty and not grouping.period:
-                yield f"{grouping.column}: no row is in {', '.join(empty)}. Check the spelling."
+                yield message(
+                    "releasing.cautions.empty_groups",
+                    column=grouping.column,
+                    groups=", ".join(empty),
+                )
 
     def measure(
         self, corpus: Corpus, recipe: Recipe, allowance: Allowance, found: Findings

@@ -12,10 +12,11 @@ from dptext._config.flags import config_with_flags
 from dptext._config.loading import Layer
 from dptext._config.schema import Config
 from dptext._errors import DptextError
-from dptext._files import refuse_bundle, write_text
+from dptext._files import PathLike, refuse_bundle, write_text
 from dptext._input.table import Source
 from dptext._measure.corpus import Corpus
 from dptext._measure.recipe import privacy_unit
+from dptext._messages import message, messages_in
 from dptext._pages.guarantee import guess_bound
 from dptext._pages.plan import plan_page
 from dptext._parts import PARTS, parts_of
@@ -29,7 +30,7 @@ from dptext._release.preparation import read_source, tagged_corpus, within_editi
 from dptext._release.recipes import budget_of, check_amounts, make_recipe
 from dptext._release.rehearsal import rehearse
 from dptext._settings import flag_keys
-from dptext._tables import write_csv
+from dptext._tables import aligned_text, write_csv
 
 MAX_PEOPLE = 5_000_000
 
@@ -53,6 +54,20 @@ def write_plan(
         raise DptextError(f"--out {out} is a file. A plan needs a folder of its own.")
     refuse_bundle(out)
     config = config_with_flags(file, layers, flags)
+    with messages_in(config.language):
+        return _plan(source, file, config, layers, flags, out, people, workers)
+
+
+def _plan(
+    source: Source,
+    file: PathLike | None,
+    config: Config,
+    layers: Sequence[Layer],
+    flags: Mapping[str, Any],
+    out: Path,
+    people: int | None,
+    workers: int,
+) -> pd.DataFrame:
     epsilons = advisable(config.counts.grid())
     if config.release.epsilon:
         epsilons = sorted({*epsilons, config.release.epsilon})
@@ -91,7 +106,7 @@ def write_plan(
     page = plan_page(table, advice, found.tables, label, parts_of(recipe), PARTS, config.language)
     write_text(out / "plan.html", page, secret=True)
     bound = guess_bound(shown, release.delta, selects=advice["selects_words"])
-    _announce(table, advice, bound, out)
+    _announce(table, advice, bound, out, config.language)
     table.attrs.update(advice)
     return table
 
@@ -122,11 +137,7 @@ def _forecast(
 def _resampled(corpus: Corpus, people: int, seed: int) -> Corpus:
     """Everyone equally often, as far as that goes."""
     if people > 2 * corpus.n_units:
-        log.warning(
-            "Warning: each of the file's %d people stands for several. Their rare words then look "
-            "common, so the forecast is on the hopeful side.",
-            corpus.n_units,
-        )
+        log.warning(message("planning.resampled", people=corpus.n_units))
     return corpus.of_units(
         np.resize(np.random.default_rng(seed).permutation(corpus.n_units), people)
     )
@@ -139,9 +150,7 @@ def _advised_flags(
     epsilon = advised.shown_epsilon
     budget = config.release.budget or epsilon
     if epsilon > budget:
-        log.warning(
-            "Warning: ε = %g is over the budget given, so a release would be refused.", epsilon
-        )
+        log.warning(message("planning.over_budget", epsilon=epsilon))
     typed = {**flags, "epsilon": epsilon, "budget": budget}
     if advised.dropped:
         typed["parts"] = advised.parts
@@ -150,27 +159,23 @@ def _advised_flags(
     return typed
 
 
-def _announce(table: pd.DataFrame, advice: Mapping[str, Any], bound: str, out: Path) -> None:
+def _announce(
+    table: pd.DataFrame, advice: Mapping[str, Any], bound: str, out: Path, language: str
+) -> None:
     means = table.groupby(["measure", "epsilon"])["mean"].mean().unstack()
-    lines = {name: each.summary for name, each in MEASURES.items() if each.summary}
+    lines = {
+        name: each.title.ja if language == "ja" else each.summary
+        for name, each in MEASURES.items()
+        if each.summary
+    }
     shown = means.loc[[name for name in lines if name in means.index]].rename(lines)
-    summary = shown.rename_axis(index=None, columns="ε").to_string(float_format="{:.2f}".format)
-    log.info("Means over the labels:\n%s", summary)
-    log.info(
-        "At ε = %g, a 50%% guess about a person can become at most %s.",
-        advice["shown_epsilon"],
-        bound,
-    )
+    summary = aligned_text(shown.rename_axis(index=None, columns="ε"), decimals=2)
+    log.info(message("planning.means", summary=summary))
+    log.info(message("planning.guess", epsilon=advice["shown_epsilon"], bound=bound))
     if advice["dropped"]:
-        log.info("Not worth their share: %s.", ", ".join(advice["dropped"]))
-    log.info("The plan is %s. It holds true values: do not publish it.", out / "plan.html")
+        log.info(message("planning.dropped", parts=", ".join(advice["dropped"])))
+    log.info(message("planning.written", page=out / "plan.html"))
     if advice["epsilon"] is None:
-        log.warning(
-            "No ε that was tried meets the targets under `advice`. More data, fewer parts or "
-            "--aspects would help. To release at ε = %g all the same:",
-            advice["shown_epsilon"],
-        )
+        log.warning(message("planning.none_meets", epsilon=advice["shown_epsilon"]))
     else:
-        log.info(
-            "The smallest ε tried that meets the targets is %g. To release:", advice["epsilon"]
-        )
+        log.info(message("planning.advised", epsilon=advice["epsilon"]))

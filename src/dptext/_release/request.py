@@ -18,6 +18,7 @@ from dptext._ledger.commands import ledger_path
 from dptext._ledger.series import series_words
 from dptext._ledger.transaction import Outcome, publish
 from dptext._measure.recipe import Recipe, privacy_unit
+from dptext._messages import message, messages_in
 from dptext._progress import log
 from dptext._release import warnings
 from dptext._release.label import ABOUT, FORMAT_VERSION, privacy_label, spent_alone
@@ -49,7 +50,16 @@ def release_file(
     tokens: Path | None = None,
 ) -> dict[str, Any]:
     """Write the bundle to `out`, and return its privacy label. `tokens` is a workflow's store."""
-    config = config.model_copy(update={"dataset": dataset})
+    with messages_in(config.language):
+        return _release(
+            source, config.model_copy(update={"dataset": dataset}), out, workers, tokens
+        )
+
+
+def _release(
+    source: Source, config: Config, out: Path, workers: int, tokens: Path | None
+) -> dict[str, Any]:
+    dataset = config.dataset
     release, epsilon = config.release, _checked_epsilon(config)
     reviews = read_source(source, dataset, config)
     reviews.log_notes()
@@ -106,9 +116,9 @@ def _check_and_warn(reviews: Reviews, recipe: Recipe, config: Config, epsilon: f
     warnings.warn_of_weak_protection(reviews, recipe, release.delta)
     warnings.warn_of_parts(reviews, recipe, budget)
     if release.period_column:
-        log.info("Reviews in %s: %d", release.edition, len(reviews.table))
+        log.info(message("releasing.in_edition", edition=release.edition, count=len(reviews.table)))
     if release.series and not has_disjoint_editions(release, recipe.unit):
-        log.info("Each edition gets 1/%d of the series' budget.", release.editions)
+        log.info(message("releasing.share_of_series", editions=release.editions))
 
 
 def _prepare(
@@ -161,7 +171,7 @@ def _flags_for_the_page(label: dict[str, Any], config: Config) -> list[str]:
 
 def _report(outcome: Outcome, config: Config) -> dict[str, Any]:
     release, out = config.release, outcome.out
-    cost = f"ε = {release.epsilon:g} and δ = {release.delta:g}"
+    cost = message("releasing.cost", epsilon=release.epsilon, delta=release.delta)
     try:
         label = json.loads((out / "privacy.json").read_bytes())
     except (OSError, ValueError) as error:
@@ -172,31 +182,26 @@ def _report(outcome: Outcome, config: Config) -> dict[str, Any]:
         ) from None
     if not outcome.replayed:
         page = "report.ja.html" if config.language == "ja" else "report.html"
-        paid = f"for {cost}" if outcome.charged else "which was already paid for"
-        log.info("Wrote %s, %s. The page to publish is %s", out, paid, out / page)
-    else:
-        log.info(
-            "This request was made before: %s holds its stored bundle. Nothing was spent.", out
+        paid = (
+            message("releasing.paid_now", cost=cost)
+            if outcome.charged
+            else message("releasing.paid_before")
         )
+        log.info(message("releasing.written", out=out, paid=paid, page=out / page))
+    else:
+        log.info(message("releasing.replayed", out=out))
         flags = _flags_for_the_page(label, config)
         if outcome.older or label["format_version"] < FORMAT_VERSION:
-            log.warning(
-                "An older dptext made this bundle. For today's page, which costs nothing, run: %s\n"
-                "For today's parts, add --edition with a new name. That costs %s more.",
-                report_command(out, flags),
-                cost,
-            )
+            log.warning(message("releasing.older", command=report_command(out, flags), cost=cost))
         elif flags:
-            log.warning(
-                "It keeps the language, publisher and so on that it was made with. To change them, "
-                "which costs nothing, run: %s",
-                report_command(out, flags),
-            )
+            log.warning(message("releasing.keeps_its_page", command=report_command(out, flags)))
     if label["labels_without_words"]:
         log.warning(
-            "No word could be released for %s: a word needs %d %ss or more. More data, a larger ε "
-            "or fewer labels would help; see `dptext plan`.",
-            ", ".join(label["labels_without_words"]),
-            *(label["selection_threshold"], label["unit"]),
+            message(
+                "releasing.no_words",
+                labels=", ".join(label["labels_without_words"]),
+                needed=label["selection_threshold"],
+                unit=message(f"unit.{label['unit']}.one"),
+            )
         )
     return label

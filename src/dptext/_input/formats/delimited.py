@@ -17,6 +17,7 @@ from dptext._input.formats.text import LINE_END, lines
 from dptext._input.grid import Grid, from_rows, is_blank
 from dptext._input.header import SAMPLE_ROWS, Header, Hints, Row, find_header
 from dptext._input.settings import option
+from dptext._messages import message
 
 _NAMES = {",": "comma", "\t": "tab", ";": "semicolon", "|": "bar"}
 _SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?\1*\s*', re.IGNORECASE)
@@ -96,6 +97,11 @@ class _Layout:
     def body_records(self, *, quoted: bool) -> Iterator[_Record]:
         records = replace(self.dialect, quoted=quoted).records()
         return (record for record in records if record.number > self.header.end)
+
+
+def _name_of(delimiter: str) -> str:
+    """The delimiter in the user's language."""
+    return message(f"input.delimiters.{_NAMES[delimiter]}") if delimiter in _NAMES else delimiter
 
 
 def read_delimited(path: Path, text: str, quoting: str | None, hints: Hints) -> Grid:
@@ -182,9 +188,9 @@ def _read(layout: _Layout, hints: Hints, *, check_quotes: bool) -> Grid:
             yield number, cells[:width]
 
     notes = [
-        "Format: TSV" if dialect.delimiter == "\t" else "Format: CSV",
-        f"Delimiter: {delimiter_name}"
-        + ("" if dialect.quoted else " (double quotes read as ordinary text)"),
+        message("input.notes.format", name="TSV" if dialect.delimiter == "\t" else "CSV"),
+        message("input.notes.delimiter", name=_name_of(dialect.delimiter))
+        + ("" if dialect.quoted else message("input.notes.unquoted")),
     ]
     grid = from_rows(rows(), header, dialect.file_name, notes)
     if not doubtful or (width == 1 and len(doubtful) >= _SURELY_QUOTED):

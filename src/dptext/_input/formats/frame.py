@@ -5,6 +5,7 @@ import pandas as pd
 import pyarrow as pa
 
 from dptext._input.grid import BATCH_ROWS, TEXT, Grid, cell_text, from_batches, text_array
+from dptext._messages import message
 
 FRAME_NAME = "the DataFrame"
 
@@ -43,4 +44,4 @@ def read_frame(frame: pd.DataFrame) -> Grid:
     every, step = range(1, len(frame) + 1), 16 * BATCH_ROWS
     parts = (slice(start, start + step) for start in range(0, len(frame), step))
     batches = ((every[part], names, [_cells(c.iloc[part]) for c in columns]) for part in parts)
-    return from_batches(batches, FRAME_NAME, ["Format: DataFrame"])
+    return from_batches(batches, FRAME_NAME, [message("input.notes.format", name="DataFrame")])

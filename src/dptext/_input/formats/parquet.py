@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from dptext._errors import DptextError
 from dptext._input import limits
 from dptext._input.grid import BATCH_ROWS, TEXT, Batch, Grid, cell_text, from_batches
+from dptext._messages import message
 
 _PANDAS_INDEX = "__index_level_"
 _STRINGS = (pa.string(), pa.large_string(), pa.string_view())
@@ -33,7 +34,7 @@ def read_parquet(path: Path) -> Grid:
             others = [column.path for column in metadata.schema if column.path not in delta]
             file = pq.ParquetFile(source, read_dictionary=others)
             batches = _batches(file, BATCH_ROWS if delta else 16 * BATCH_ROWS, path.name)
-            grid = from_batches(batches, path.name, ["Format: Parquet"])
+            grid = from_batches(batches, path.name, [message("input.notes.format", name="Parquet")])
             fields = _flat(file.schema_arrow.empty_table()).schema
         except (pa.ArrowException, OSError, ValueError):
             # Arrow's own messages can quote a cell.

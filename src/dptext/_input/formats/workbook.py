@@ -19,6 +19,7 @@ from dptext._input.grid import Grid, cell_text, from_rows, is_blank
 from dptext._input.header import SAMPLE_ROWS, Hints, Row, find_header
 from dptext._input.settings import option
 from dptext._input.spelling import column_key
+from dptext._messages import message
 
 _BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ParseError)
 _BY_PLACE = re.compile("column[0-9]+")
@@ -133,11 +134,12 @@ def _read(path: Path, sheet: str | None, hints: Hints) -> Grid:
         )
     merged: dict[int, list[int]] = {}
     body = (row for row in _rows(chosen, lost, merged) if row[0] > header.end)
-    sheet_note = f"Sheet: {chosen.name!r}" + (f" (not read: {others})" if others else "")
-    grid = from_rows(body, header, path.name, ["Format: xlsx", sheet_note])
+    sheet_note = message("input.notes.sheet", name=chosen.name) + (
+        message("input.notes.other_sheets", others=others) if others else ""
+    )
+    grid = from_rows(
+        body, header, path.name, [message("input.notes.format", name="xlsx"), sheet_note]
+    )
     if rows := sorted(row for row in lost if row > header.end):
-        grid.warnings.append(
-            f"Rows with an error value or a formula that has no saved result, read as written: "
-            f"{len(rows):,} (the first is row {rows[0]})"
-        )
+        grid.warnings.append(message("input.notes.error_values", count=len(rows), row=rows[0]))
     return replace(grid, merged=merged, hidden_rows=hidden)
