@@ -92,3 +92,47 @@ def test_an_audit_is_summed_up_in_japanese(tmp_path, capsys):
     assert printed.out.split()[:3] == ["指標", "値", "判定"]
     assert "完全一致" in printed.out
     assert "総合判定は「判定不能」です。" in printed.err
+
+
+LONG = "駅から近くて便利でしたが、部屋の壁が薄くて隣の音が気になりました。"
+IDS = [f"u{number}" for number in range(38)]
+
+
+@pytest.mark.parametrize(
+    ("columns", "flags", "remedy"),
+    [
+        ({"author": None, "memo": ["x"] * 40}, "", "--ignore-author"),
+        ({"author": [*IDS, "匿名", "匿名"]}, "", "--shared-ids keep"),
+        ({"author": [*IDS, "u0", ""]}, "", "--shared-ids skip"),
+        ({"author": [*IDS, "007", "7"]}, "", "--similar-ids keep"),
+        ({"email": ["a@example.com"] * 40}, "", "--author-column"),
+        ({"author": None, "text": [LONG] * 40}, "", "--copies keep"),
+        ({"n": [99] * 40}, "--parts mean --mean n=1..5", "--out-of-bounds clip"),
+        ({"n": [*IDS, "a", "b"]}, "--parts counts,groups --by n=u1,u2", "--public-groups"),
+        ({"ご意見": [LONG] * 40}, "", "--text-column"),
+        ({}, "--encoding ascii", "--encoding"),
+        ({}, "--epsilon 4", "--budget"),
+    ],
+)
+def test_a_refusal_asks_for_its_decision_in_japanese(run, columns, flags, remedy):
+    code, said = run("release", reviews(**columns), f"--epsilon 1 --budget 3 --language ja {flags}")
+    refusal = said.partition("dptext: ")[2]
+    assert code == 1
+    assert remedy in refusal
+    assert_japanese(refusal)
+
+
+def test_the_ledger_refuses_in_japanese_and_its_commands_stay_as_typed(run):
+    assert run("release", reviews(), "--epsilon 1 --budget 1")[0] == 0
+    other = reviews(text=["風呂が広かったです。"] * 40)
+    for table, flags, remedy in [
+        (reviews(), "--dataset b", "--dataset a --same-as b"),
+        (other, "", "--dataset b と --budget"),
+        (other, "--dataset a", "--dataset a --set-budget NEW"),
+        (other.drop(columns="author"), "--dataset a", "--ignore-author"),
+    ]:
+        code, said = run("release", table, f"--epsilon 1 --language ja {flags}", file="b.csv")
+        refusal = said.partition("dptext: ")[2]
+        assert code == 1
+        assert remedy in refusal
+        assert_japanese(refusal)

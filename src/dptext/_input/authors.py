@@ -33,11 +33,6 @@ _INVISIBLE = "[ \t\n\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff]"
 _WRAPPED = r"""^(?:=?"(.+)"|'(.+?)'?|([0-9]+)\.0+)$"""
 _CASELESS = r".+@.+\..+|[0-9a-fA-F-]{32,}"
 
-_OTHER_WAYS = (
-    f"choose another column with {option('author_column', 'NAME')}, or protect single reviews "
-    f"only with {option('ignore_author')}"
-)
-
 
 def read_authors(
     table: pd.DataFrame, settings: InputSettings, report: Report, column: str, exact_below: float
@@ -49,9 +44,13 @@ def read_authors(
     cells = table["author"]
     if (mangled := cells.str.fullmatch(_MANGLED)).any():
         report.faults.append(
-            f"{report.place(mangled)}: the author in {column} is a number rounded by a "
-            f"spreadsheet, or a formula, in place of the id (such rows: {mangled.sum():,}). Export "
-            f"the ids again as text, {_OTHER_WAYS}."
+            message(
+                "input.authors.mangled",
+                place=report.place(mangled),
+                column=column,
+                count=mangled.sum(),
+                other_ways=_other_ways(),
+            )
         )
     missing = cells.isin(NO_AUTHOR)
     authors = _one_spelling(cells.mask(missing, ""), merge_similar=settings.similar_ids == "merge")
@@ -70,6 +69,14 @@ def read_authors(
     if settings.similar_ids is None:
         _ask_about_similar_ids(authors[~named[authors.index]], report, column)
     return authors
+
+
+def _other_ways() -> str:
+    return message(
+        "input.authors.other_ways",
+        author_column=option("author_column", "NAME"),
+        ignore_author=option("ignore_author"),
+    )
 
 
 def _stand_ins(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
@@ -103,12 +110,17 @@ def _loose_keys(ids: pd.Index) -> pd.Index:
 def _ask_about_missing(cells: pd.Series, missing: pd.Series, report: Report, column: str) -> None:
     if missing.any():
         first = cells[missing].iloc[0]
-        marker = f": {first!r} stands for no value" if first else ""
+        marker = message("input.authors.no_value", first=first) if first else ""
         report.faults.append(
-            f"{report.place(missing)}: the author in {column} is missing{marker} (rows without "
-            f"one: {missing.sum():,}), so this person's reviews cannot be protected together. Fill "
-            f"it in, leave such rows out with {option('shared_ids', 'skip')}, count them as one "
-            f"person's with --shared-ids keep, {_OTHER_WAYS}."
+            message(
+                "input.authors.missing",
+                place=report.place(missing),
+                column=column,
+                marker=marker,
+                count=missing.sum(),
+                shared_ids=option("shared_ids", "skip"),
+                other_ways=_other_ways(),
+            )
         )
 
 
@@ -121,11 +133,16 @@ def _ask_about_stand_ins(
     shared = (named[authors.index] & (rows_of_id > 1)) | (numbered[authors.index] & stands_out)
     if shared.any():
         report.undecided.append(
-            f"{report.place(shared)}: the author in {column} is a stand-in such as "
-            f"{authors[shared].iloc[0]!r} (such rows: {shared.sum():,} of {len(authors):,}). All "
-            "rows under one name would count as one person's, and so add little to a result. Leave "
-            f"them out with {option('shared_ids', 'skip')}, accept that with --shared-ids keep, "
-            f"{_OTHER_WAYS}."
+            message(
+                "input.authors.stand_in",
+                place=report.place(shared),
+                column=column,
+                name=authors[shared].iloc[0],
+                count=shared.sum(),
+                total=len(authors),
+                shared_ids=option("shared_ids", "skip"),
+                other_ways=_other_ways(),
+            )
         )
 
 
@@ -143,10 +160,14 @@ def _ask_about_one_large_id(authors: pd.Series, texts: pd.Series, report: Report
     # Whoever sends one text over and over is one person, and rightly counts as one.
     if 2 * texts[rows.index[rows]].value_counts().iloc[0] <= most:
         report.undecided.append(
-            f"{report.place(rows)}: this author id holds {most:,} of {len(authors):,} rows, and "
-            "may be a stand-in for many people. To count these rows as one person's, give "
-            f"{option('shared_ids', 'keep')}. To leave them out, empty their ids and give "
-            f"--shared-ids skip. Otherwise {_OTHER_WAYS}."
+            message(
+                "input.authors.one_large_id",
+                place=report.place(rows),
+                most=most,
+                total=len(authors),
+                shared_ids=option("shared_ids", "keep"),
+                other_ways=_other_ways(),
+            )
         )
 
 
@@ -163,10 +184,14 @@ def _ask_about_rounding(
     if rounded.any():
         rows = authors.isin(ids[rounded])
         report.faults.append(
-            f"{report.place(rows)}: the author in {column} looks like a rounded number, which "
-            f"several people would share (such rows: {rows.sum():,}). A spreadsheet keeps 15 "
-            f"digits, and a float32 about 7. Export the ids again as text, {_OTHER_WAYS}. If the "
-            f"ids are right as they are, give {option('shared_ids', 'keep')}."
+            message(
+                "input.authors.rounded",
+                place=report.place(rows),
+                column=column,
+                count=rows.sum(),
+                other_ways=_other_ways(),
+                shared_ids=option("shared_ids", "keep"),
+            )
         )
 
 
@@ -175,10 +200,13 @@ def _ask_about_similar_ids(authors: pd.Series, report: Report, column: str) -> N
     similar = ids[_loose_keys(ids).duplicated(keep=False)]
     if len(similar):
         report.undecided.append(
-            f"{report.place(authors.isin(similar))}: {len(similar):,} author ids in {column} "
-            "differ from another only in case or leading zeros, and one person with two ids is "
-            f"not protected as one. Give {option('similar_ids', 'merge')} if they are the same "
-            "people, or --similar-ids keep if they are not."
+            message(
+                "input.authors.similar",
+                place=report.place(authors.isin(similar)),
+                count=len(similar),
+                column=column,
+                similar_ids=option("similar_ids", "merge"),
+            )
         )
 
 
@@ -190,7 +218,12 @@ def ask_about_addresses(
     split = authors.groupby(addresses).transform("nunique") > 1
     if split.any():
         report.undecided.append(
-            f"{report.place(split)}: one address in {rival} has several ids in {column} (such "
-            f"rows: {split.sum():,}), and one person with two ids is not protected as one. Say "
-            f"which column is the person with {option('author_column', 'NAME')}."
+            message(
+                "input.authors.split_address",
+                place=report.place(split),
+                rival=rival,
+                column=column,
+                count=split.sum(),
+                author_column=option("author_column", "NAME"),
+            )
         )

@@ -72,7 +72,6 @@ _SURELY_FREE = re.compile(
 )
 _MAYBE_FREE = re.compile("理由|内容|メッセージ|message|ください|下さい|[すた]か|(もの|こと|点)$")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
-_OR_ALL = ", or repeat that flag to release several questions together"
 _SAMPLE_CELLS = 1000
 _MOST_LISTED = 60
 # "投稿者（必須）" names the author, and "投稿者（年代）" does not.
@@ -289,15 +288,20 @@ class Columns:
         best, *weaker = ranked
         flag = option(f"{role}_column", "NAME")
         if len(best) > 1:
-            remedy = f"Choose one with {flag}"
+            remedy = message("input.columns.choose", flag=flag)
             if len({self._names[position] for position in best}) == 1:
-                remedy = "Rename or delete all but one"
+                remedy = message("input.columns.rename")
             elif role == "text":
                 best = sorted({*best, *filter(self._is_free_text, range(len(self._names)))})
-                remedy += _OR_ALL
+                remedy += message("input.columns.or_all")
             raise DptextError(
-                f"{self._place}: more than one column could be the {role} column: "
-                f"{self.shown(*best)}. {remedy}."
+                message(
+                    "input.columns.several_candidates",
+                    place=self._place,
+                    role=message(f"input.role_names.{role}"),
+                    columns=self.shown(*best),
+                    remedy=remedy,
+                )
             )
         rivals = [position for group in weaker for position in group]
         self._check_rivals(best[0], rivals, role, f"Choose one with {flag}")
@@ -323,9 +327,13 @@ class Columns:
             is_plainly_the_text = bare_key(self._names[text]) in USUAL_NAMES["text"][0]
             problems = self._report.undecided if is_plainly_the_text else self._report.faults
             problems.append(
-                f"{self._place}: more than one column holds free text: "
-                f"{self.shown(*sorted([text, *others]))}. Choose one with "
-                f"{option('text_column', 'NAME')}{_OR_ALL}."
+                message(
+                    "input.columns.several_texts",
+                    place=self._place,
+                    columns=self.shown(*sorted([text, *others])),
+                    text_column=option("text_column", "NAME"),
+                    or_all=message("input.columns.or_all"),
+                )
             )
 
     def ask_who_is_protected(self, ignored: list[int]) -> None:
@@ -335,10 +343,13 @@ class Columns:
             ignored = [position for position in ignored if position not in labels]
         if ignored:
             self._report.undecided.append(
-                f"{self._place}: no author column was found, so a person who wrote many reviews "
-                f"would not be protected. If one of the unused columns ({self.shown(*ignored)}) "
-                f"says who wrote each review, name it with {option('author_column', 'NAME')}. If "
-                f"none does, protect single reviews with {option('ignore_author')}."
+                message(
+                    "input.columns.no_author",
+                    place=self._place,
+                    columns=self.shown(*ignored),
+                    author_column=option("author_column", "NAME"),
+                    ignore_author=option("ignore_author"),
+                )
             )
 
     def addresses_among(self, ignored: list[int]) -> int | None:

@@ -39,16 +39,11 @@ def rows_to_keep(
 
 
 def _question(rows: pd.Series, report: Report, *, can_be_merged: bool) -> str:
-    remedy = f"Count the copies once with {option('copies', 'once')}"
+    remedy = message("input.copies.count_once", copies=option("copies", "once"))
     if not can_be_merged:
-        remedy = (
-            "They differ in label, group, date or punctuation, so --copies once cannot merge them "
-            "all: delete the copies from the file"
-        )
-    return (
-        f"{report.place(rows)}: this long review is in the file {_MANY} times or more (rows with "
-        f"such a review: {rows.sum():,}). Each copy would pass for another person, so its words "
-        f"could be published. {remedy}. If different people wrote them, give --copies keep."
+        remedy = message("input.copies.delete")
+    return message(
+        "input.copies.found", place=report.place(rows), many=_MANY, count=rows.sum(), remedy=remedy
     )
 
 

@@ -49,7 +49,11 @@ class Grid:
         return [row[place].strip(SPACE) for row in rows if place < len(row)]
 
     def names_at(self, file_name: str) -> str:
-        return file_name + (f", row {self.header.end}" if self.header else "")
+        return (
+            message("input.place", file=file_name, row=self.header.end)
+            if self.header
+            else file_name
+        )
 
     def continued(self, position: int) -> np.ndarray:
         return np.isin(self.numbers, self.merged.get(self.places[position], []))
@@ -148,7 +152,7 @@ def from_rows(rows: Iterable[Row], header: Header, file_name: str, notes: list[s
     """The rows under a header, all of one length."""
     first, last = header.start, header.end
     if header.doubt:
-        raise DptextError(f"{file_name}: {header.doubt}")
+        raise DptextError(message("input.reading.problem", place=file_name, problem=header.doubt))
     repeats: list[int] = []
     batches = _batched(header.without_repeats(rows, repeats, file_name), header.names)
     if first == last:

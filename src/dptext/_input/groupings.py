@@ -11,6 +11,7 @@ import pandas as pd
 from dptext._errors import DptextError
 from dptext._input.periods import period_keys, period_kind, periods_of
 from dptext._input.spelling import clean_text, column_key, group_key
+from dptext._messages import message
 
 OTHER = "other"
 
@@ -61,16 +62,17 @@ class Grouping:
             with_several = sizes[-1] - as_choices.sizes(reviews)[-1]
             if with_several > _FEW_ROWS * len(reviews):
                 return [
-                    f"{self.column}: {with_several:,} rows hold a listed group among several "
-                    f"choices, and would go to `{OTHER}`. To count a person under each choice, put "
-                    f"`any:` before the groups in --by, as in '{self.column}=any:{self.keys[0]},…'."
+                    message(
+                        "input.groups.several_choices",
+                        column=self.column,
+                        with_several=with_several,
+                        other=OTHER,
+                        first=self.keys[0],
+                    )
                 ]
         if sizes[:-1].any():
             return []
-        return [
-            f"{self.column}: no row is in any listed group, so all would go to `{OTHER}`. Correct "
-            "the groups or periods in --by."
-        ]
+        return [message("input.groups.unmatched", column=self.column, other=OTHER)]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from dptext._errors import DptextError
 from dptext._input.settings import option
 from dptext._input.spelling import SPACE, bare_key
+from dptext._messages import message
 
 # A row's number as the user sees it, and its cells.
 Row = tuple[int, list[str]]
@@ -134,19 +135,22 @@ def _header_at(sample: Sequence[Row], index: int, hints: Hints, spans: Mapping[i
         return replace(header, doubt=_either(header.end, imports[0][0]))
     number_above, above = sample[index - 1]
     if number_above == number - 1 and _could_be_upper_level(above, header.names, hints):
-        doubt = (
-            f"row {number_above} could be a title, or an upper level of the column names. Give "
-            f"{option('header_row', f'{number_above}-{header.end}')} to read it as names, or "
-            f"--header-row {header.end} to skip it."
+        doubt = message(
+            "input.reading.title_or_names",
+            number_above=number_above,
+            header_row=option("header_row", f"{number_above}-{header.end}"),
+            last=header.end,
         )
         return replace(header, doubt=doubt)
     return header
 
 
 def _either(first: int, second: int) -> str:
-    return (
-        f"both row {first} and row {second} could hold the column names. Choose one with "
-        f"{option('header_row', 'N')}, or both as N-M."
+    return message(
+        "input.reading.either_header",
+        first=first,
+        second=second,
+        header_row=option("header_row", "N"),
     )
 
 

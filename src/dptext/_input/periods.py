@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from dptext._errors import DptextError
+from dptext._messages import message
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -74,10 +75,7 @@ def unless_ended(edition: str, time_zone: str) -> list[str]:
     first_day = day_after(edition)
     if dt.datetime.now(ZoneInfo(time_zone)).date() >= first_day:
         return []
-    return [
-        f"The period {edition} has not ended, and its edition could not be completed later. "
-        f"Release it from {first_day}, or give an earlier --edition."
-    ]
+    return [message("input.undecided.period_not_ended", edition=edition, first_day=first_day)]
 
 
 def period_keys(kind: str, first: str, last: str) -> list[str]:

@@ -63,7 +63,12 @@ class Reviews:
     def require_decisions(self) -> None:
         """Refuse, in one message, whatever stands in the way of a new release."""
         if self.faults or self.undecided:
-            raise DptextError("Nothing was spent. " + listed([*self.faults, *self.undecided]))
+            raise DptextError(
+                message(
+                    "input.undecided.nothing_spent",
+                    problems=listed([*self.faults, *self.undecided]),
+                )
+            )
 
     def with_days_as_written(self) -> Self | None:
         """As dptext 0.2 read the dates, or None if the time zone moved none of them."""
@@ -233,10 +238,13 @@ class _Reading:
             return taken & ~hidden
         if self.settings.hidden_rows is None and hidden.any():
             self.report.undecided.append(
-                f"{self.report.place(hidden)}: this row is hidden, by a filter or by hand (such "
-                f"rows: {hidden.sum():,} of {taken.sum():,}), and would be read all the same. "
-                f"Leave hidden rows out with {option('hidden_rows', 'skip')}, or read them with "
-                "--hidden-rows keep."
+                message(
+                    "input.undecided.hidden_rows",
+                    place=self.report.place(hidden),
+                    count=hidden.sum(),
+                    total=taken.sum(),
+                    hidden_rows=option("hidden_rows", "skip"),
+                )
             )
         return taken
 
@@ -296,11 +304,11 @@ class _Reading:
     def check_group(self, name: str) -> None:
         """The listed groups are published as typed, so they must not be people."""
         key = f"group:{name}"
-        start = (
-            f"{self.report.file_name}: --by would publish the listed values of {self._shown(key)}"
+        start = message(
+            "input.groups.published", file=self.report.file_name, column=self._shown(key)
         )
         if self.positions[key] == self.positions.get("author"):
-            self.report.faults.append(f"{start}, which are the authors' ids. Leave that --by out.")
+            self.report.faults.append(message("input.groups.are_authors", start=start))
             return
         people = self.table["author" if "author" in self.table else "row"]
         people_of_value = people.groupby(self.table[key]).transform("nunique")
@@ -309,8 +317,9 @@ class _Reading:
         is_personal = is_like_ids or self.columns.has_author_name(self.positions[key])
         if is_personal and not self.settings.public_groups:
             self.report.undecided.append(
-                f"{start}, a column that seems to say who a person is. Leave that --by out or, if "
-                f"no group is a person, give {option('public_groups')}."
+                message(
+                    "input.groups.look_like_ids", start=start, public_groups=option("public_groups")
+                )
             )
 
     def settle_copies(self) -> None:

@@ -40,10 +40,15 @@ def read_values(
         return values.mask(outside)
     if settings.out_of_bounds is None and outside.any():
         report.undecided.append(
-            f"{report.place(outside)}: the value in {column} lies outside the mean's bounds, "
-            f"{low:g}..{high:g} (such rows: {outside.sum():,}). If it is a code such as 99 for no "
-            f"answer, give {option('out_of_bounds', 'skip')}. If it is real, --out-of-bounds clip "
-            "counts it as the nearest bound."
+            message(
+                "input.undecided.out_of_bounds",
+                place=report.place(outside),
+                column=column,
+                low=low,
+                high=high,
+                count=outside.sum(),
+                out_of_bounds=option("out_of_bounds", "skip"),
+            )
         )
     return values
 

@@ -14,6 +14,7 @@ from dptext._ledger.names import require_one_budget
 from dptext._ledger.request import Request, normalised
 from dptext._ledger.series import paid_series, require_same_zone, validate_series
 from dptext._ledger.store import Store
+from dptext._messages import message
 from dptext._privacy.budget import Budget
 
 
@@ -109,10 +110,7 @@ def _same_request(account: Account, request: Request) -> ReleaseRecord | None:
 
 def _open(accounts: Accounts, request: Request, store: Store) -> Account:
     if request.budget is None:
-        raise DptextError(
-            f"The dataset '{request.dataset}' is new to the ledger {store.path}. Give --budget, "
-            "the total ε that all its releases may spend, or --dataset if it has another name."
-        )
+        raise DptextError(message("ledger.datasets.new", name=request.dataset, ledger=store.path))
     budget, delta_budget = text(request.budget), text(request.delta_budget or DEFAULT_DELTA_BUDGET)
     accounts.apply(event("open", dataset=request.dataset, budget=budget, delta_budget=delta_budget))
     return accounts.named(request.dataset)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dptext._input.spelling import column_key
 from dptext._ledger.accounts import Accounts, ReleaseRecord, holds_per_review, shared_author_keys
 from dptext._ledger.request import Request, quoted
+from dptext._messages import message
 
 
 def author_objection(
@@ -13,43 +14,38 @@ def author_objection(
     """Why the request may not protect the same people as the `earlier` releases, if so."""
     if request.unit == "review":
         if earlier and not holds_per_review(earlier) and not request.ignores_authors:
-            return (
-                f"Every release of '{request.dataset}' has protected each author, and this file "
-                "has no author column. Its budget would then cover single reviews only, not "
-                "people. Nothing was spent. Name the column with --author-column, or accept that "
-                "with --ignore-author."
-            )
+            return message("ledger.authors.missing", name=request.dataset)
         return None
     column = request.unit_column
     if column is None:
         return None
     key = column_key(column)
     unsure = [each for each in earlier if each.unit == "author" and key not in each.author_keys]
-    declare = f"record that with: {command} --set-author-column {quoted(column)}"
+    declare = message("ledger.authors.declare", command=command, typed_column=quoted(column))
     if by_others := [each for each in unsure if each.author_keys]:
         names = sorted({each.unit_column for each in by_others if each.unit_column})
         shared = shared_author_keys(earlier) or set()
         ways = [
-            f"keep to --author-column {quoted(name)} or "
+            message("ledger.authors.keep_to", typed_column=quoted(name))
             for name in names
             if column_key(name) in shared
         ]
-        objection = (
-            f"'{request.dataset}' was released for each author in {', '.join(map(repr, names))}, "
-            f"and this request takes its authors from '{column}'. No total per author would hold "
-            f"for both. Nothing was spent. To go on, {ways[0] if ways else ''}protect single "
-            f"reviews only, with --ignore-author{' and a new --series' if request.series else ''}."
+        new_series = message("ledger.authors.new_series") if request.series else ""
+        objection = message(
+            "ledger.authors.other_column",
+            name=request.dataset,
+            earlier=", ".join(map(repr, names)),
+            column=column,
+            keep_to=ways[0] if ways else "",
+            new_series=new_series,
         )
         # A file that has both headers has not had one renamed.
         if any(each.author_keys & request.other_columns for each in by_others):
             return objection
-        return f"{objection} If these are the same people under a new header, {declare}"
+        return message("ledger.authors.renamed", objection=objection, declare=declare)
     if any(_was_read_otherwise(accounts, each, request) for each in unsure):
-        return (
-            f"An earlier dptext released this very file as '{request.dataset}' without recording "
-            f"the author column. Read with '{column}', the file gives other authors, texts or "
-            "labels than it did then. Nothing was spent. Use the columns of that release. If its "
-            f"authors were those of '{column}', {declare}"
+        return message(
+            "ledger.authors.read_otherwise", name=request.dataset, column=column, declare=declare
         )
     return None
 

@@ -6,6 +6,7 @@ from dptext._ledger.accounts import Account, holds_per_review
 from dptext._ledger.amounts import exact, remaining, rounded_up, text
 from dptext._ledger.composition import Spend
 from dptext._ledger.request import Request
+from dptext._messages import message
 
 
 def budget_objection(account: Account, request: Request, spend: Spend, command: str) -> str | None:
@@ -16,20 +17,34 @@ def budget_objection(account: Account, request: Request, spend: Spend, command: 
         ("δ", "--set-delta-budget", account.delta_budget, request.delta_budget),
     ):
         if given is not None and exact(given) > recorded:
-            return (
-                f"The recorded {symbol} budget of '{name}' is {text(float(recorded))}. A release "
-                f"cannot raise it to {text(given)}; nothing was spent. Use the recorded budget, "
-                f"or raise it on purpose with: {command} {flag} {text(given)}"
+            return message(
+                "ledger.budget.cannot_raise",
+                symbol=symbol,
+                name=name,
+                recorded=text(float(recorded)),
+                given=text(given),
+                command=command,
+                flag=flag,
             )
 
     limit = account.budget if request.budget is None else exact(request.budget)
     if after.epsilon > limit:
         room = account.room(request.unit, request.delta, limit)
         return (
-            f"ε = {text(request.epsilon)} does not fit the ε budget of {text(float(limit))} for "
-            f"'{name}': {text(rounded_up(before.epsilon))} is spent, and it would bring that to "
-            f"{text(rounded_up(after.epsilon))}. {_of_units(account, request)}Nothing was spent. "
-            + (f"Give at most --epsilon {text(room)}, or " if room else "To go on, ")
+            message(
+                "ledger.budget.over_epsilon",
+                asked=text(request.epsilon),
+                budget=text(float(limit)),
+                name=name,
+                before=text(rounded_up(before.epsilon)),
+                after=text(rounded_up(after.epsilon)),
+                of_units=_of_units(account, request),
+            )
+            + (
+                message("ledger.budget.at_most_epsilon", room=text(room))
+                if room
+                else message("ledger.budget.to_go_on")
+            )
             + _more(account, limit, account.budget, "--budget", command)
         )
     limit = account.delta_budget if request.delta_budget is None else exact(request.delta_budget)
@@ -38,10 +53,20 @@ def budget_objection(account: Account, request: Request, spend: Spend, command: 
         weight = 2 if request.unit == "author" and holds_per_review(account.releases) else 1
         room = remaining(limit / weight, after.delta / weight - spend.delta)
         return (
-            f"δ = {text(request.delta)} does not fit the δ budget of {text(float(limit))} for "
-            f"'{name}': {text(rounded_up(before.delta))} is spent, and it would bring that to "
-            f"{text(rounded_up(after.delta))}. {_of_units(account, request)}Nothing was spent. "
-            + (f"Give at most --delta {text(room)}, or " if room else "To go on, ")
+            message(
+                "ledger.budget.over_delta",
+                asked=text(request.delta),
+                budget=text(float(limit)),
+                name=name,
+                before=text(rounded_up(before.delta)),
+                after=text(rounded_up(after.delta)),
+                of_units=_of_units(account, request),
+            )
+            + (
+                message("ledger.budget.at_most_delta", room=text(room))
+                if room
+                else message("ledger.budget.to_go_on")
+            )
             + _more(account, limit, account.delta_budget, "--delta-budget", command)
         )
     return None
@@ -50,17 +75,14 @@ def budget_objection(account: Account, request: Request, spend: Spend, command: 
 def _of_units(account: Account, request: Request) -> str:
     if {request.unit, *(each.unit for each in account.releases)} != {"author", "review"}:
         return ""
-    return (
-        "With releases both per author and per review, the total holds per review, and each "
-        "release per author counts about twice. "
-    )
+    return message("ledger.budget.mixed_units")
 
 
 def _more(account: Account, limit: Fraction, recorded: Fraction, flag: str, command: str) -> str:
     """The way to a larger budget, which `flag` gives."""
     if not account.releases:
-        return f"give a larger {flag}."
+        return message("ledger.budget.give_more", flag=flag)
     if limit < recorded:
-        return f"use the recorded {flag} {text(float(recorded))}."
+        return message("ledger.budget.use_recorded", flag=flag, recorded=text(float(recorded)))
     setting = flag.replace("--", "--set-")
-    return f"raise the budget, which weakens the guarantee, with: {command} {setting} NEW"
+    return message("ledger.budget.raise", command=command, setting=setting)

@@ -20,18 +20,25 @@ def require_one_budget(accounts: Accounts, request: Request, store: Store) -> No
         if other.fingerprints.intersection(request.fingerprints):
             known = other.releases[-1].dataset
             raise DptextError(
-                f"These very reviews were released as the dataset '{known}', so they cannot have "
-                f"another budget as '{name}'. Nothing was spent. Give --dataset {quoted(known)}, "
-                f"or make the two names one dataset with: {store.command(known)} --same-as "
-                f"{quoted(name)}"
+                message(
+                    "ledger.datasets.same_reviews",
+                    known=known,
+                    name=name,
+                    typed_known=quoted(known),
+                    command=store.command(known),
+                    typed_name=quoted(name),
+                )
             )
     if others and not request.is_named and accounts.find(name) is None:
         latest = others[-1].releases[-1].dataset
         raise DptextError(
-            f"The ledger {store.path} already has {other_datasets(accounts, name)}, and a file's "
-            "name does not say whose budget this is. Nothing was spent. If some of the same "
-            f"people wrote these reviews, name their dataset, as in --dataset {quoted(latest)}. "
-            f"If none did, open a new budget with --dataset {quoted(name)} and --budget."
+            message(
+                "ledger.datasets.unnamed",
+                ledger=store.path,
+                others=other_datasets(accounts, name),
+                typed_latest=quoted(latest),
+                typed_name=quoted(name),
+            )
         )
 
 

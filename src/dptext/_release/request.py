@@ -101,9 +101,9 @@ def _checked_epsilon(config: Config) -> float:
             "Add `corrected` to `methods`."
         )
     if config.dataset == UNNAMED_DATASET:
-        raise DptextError("A DataFrame has no file name to find its budget by. Give `dataset`.")
+        raise DptextError(message("releasing.refusals.no_dataset"))
     if release.epsilon is None:
-        raise DptextError("A release needs an ε: give --epsilon (config: release.epsilon).")
+        raise DptextError(message("releasing.refusals.no_epsilon"))
     check_amounts(release, release.epsilon)
     return release.epsilon
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from dptext._errors import DptextError
 from dptext._input import limits
-from dptext._input.formats.quotes import TWO_READINGS, RowPattern
+from dptext._input.formats.quotes import RowPattern, two_readings
 from dptext._input.formats.text import LINE_END, lines
 from dptext._input.grid import Grid, from_rows, is_blank
 from dptext._input.header import SAMPLE_ROWS, Header, Hints, Row, find_header
@@ -47,7 +47,8 @@ class _Dialect:
     has_sep_line: bool
 
     def place(self, number: int, line: int) -> str:
-        return f"{self.file_name}, row {number}" + (f" (line {line})" if line != number else "")
+        row = message("input.place", file=self.file_name, row=number)
+        return row + (message("input.reading.line", line=line) if line != number else "")
 
     def records(self, *, strict: bool = True) -> Iterator[_Record]:
         """The rows that are not blank."""
@@ -195,4 +196,4 @@ def _read(layout: _Layout, hints: Hints, *, check_quotes: bool) -> Grid:
     grid = from_rows(rows(), header, dialect.file_name, notes)
     if not doubtful or (width == 1 and len(doubtful) >= _SURELY_QUOTED):
         return grid
-    return replace(grid, stray_quotes=f"{doubtful[0]}: {TWO_READINGS}")
+    return replace(grid, stray_quotes=two_readings(doubtful[0]))

@@ -10,13 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from dptext._input.settings import option
-
-TWO_READINGS = (
-    "the double quotes can be read in two ways: as enclosing a cell, with any line breaks in it, "
-    "or as ordinary text, with one row on each line. If a spreadsheet or a CSV library wrote the "
-    f"file, give {option('quoting', 'standard')}; if nothing in it is quoted, --quoting none. "
-    "Otherwise remove the stray quotes."
-)
+from dptext._messages import message
 
 # The comma of "5,000円" does not follow a rating of 5.
 _THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]{3}(?:,[0-9]{3})*円)")
@@ -75,3 +69,8 @@ def _shape(row: list[str], without: int) -> list[tuple[bool, bool]]:
     """What tells ids, numbers and dates from Japanese prose, for all cells but one."""
     others = [cell for place, cell in enumerate(row) if place != without and cell]
     return [(cell.isascii(), any(map(str.isdigit, cell))) for cell in others]
+
+
+def two_readings(place: str) -> str:
+    """The refusal of a file whose first doubtful row is at `place`."""
+    return message("input.reading.stray_quotes", place=place, quoting=option("quoting", "standard"))

@@ -10,28 +10,31 @@ from dptext._errors import DptextError
 from dptext._input import limits
 from dptext._input.decoding import Decoded, decode
 from dptext._input.settings import option
+from dptext._messages import message
 
 LINE_END = re.compile(r"\r\n?|\n")
 
 _BLOCK = 1 << 18
 # Files joined end to end carry a byte-order mark at each join.
 _LEADING_MARKS = re.compile("(?<![^\r\n])\ufeff+")
-_REMEDY = (
-    "Export the table again as CSV (UTF-8) or xlsx, or name its encoding with "
-    f"{option('encoding', 'NAME')}, such as utf-8, cp932 or utf-16-le."
-)
+
+
+def _remedy() -> str:
+    return message("input.encoding.remedy", encoding=option("encoding", "NAME"))
 
 
 def read_text(path: Path, encoding: str | None) -> Decoded:
     """The whole file as text. `encoding` is the one that the user named, if any."""
     data = path.read_bytes()
     decoded = (
-        _decode_as(data, encoding, path.name) if encoding else decode(data, path.name, _REMEDY)
+        _decode_as(data, encoding, path.name) if encoding else decode(data, path.name, _remedy())
     )
     text = decoded.text
     if "\0" in text:
         line = _last_line(text[: text.index("\0")])
-        raise DptextError(f"{path.name}, line {line}: there is a NUL character. {_REMEDY}")
+        raise DptextError(
+            message("input.encoding.nul", file=path.name, line=line, remedy=_remedy())
+        )
     if "\ufeff" in text:
         text = _LEADING_MARKS.sub("", text)
     return Decoded(text, decoded.encoding)
@@ -45,10 +48,12 @@ def _decode_as(data: bytes, encoding: str, file_name: str) -> Decoded:
         return Decoded(data.decode(encoding), encoding.upper())
     except UnicodeDecodeError as error:
         line = _last_line(data[: error.start].decode(encoding, errors="replace"))
-        cause = f", line {line}: the bytes are not {encoding.upper()} text"
+        cause = message("input.encoding.wrong", line=line, encoding=encoding.upper())
     except (LookupError, ValueError):
-        cause = f": {encoding!r} is not a known text encoding"
-    raise DptextError(f"{file_name}{cause}. {_REMEDY}")
+        cause = message("input.encoding.unknown", encoding=encoding)
+    raise DptextError(
+        message("input.encoding.refusal", file_name=file_name, cause=cause, remedy=_remedy())
+    )
 
 
 def _last_line(text: str) -> int:
