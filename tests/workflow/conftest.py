@@ -91,8 +91,8 @@ class Project:
         self.printed = result.stdout + result.stderr
         logs = set(self.out.glob(".snakemake/log/*")) - earlier
         logged = "".join(path.read_text("utf-8") for path in logs)
-        # A dry run has no log.
-        return set(re.findall(r"^(?:local)?rule (\w+):$", logged or self.printed, re.MULTILINE))
+        # A dry run has no log, and indents the jobs of a group.
+        return set(re.findall(r"^ *(?:local)?rule (\w+):$", logged or self.printed, re.MULTILINE))
 
     def stamps(self, pattern):
         return {path: path.stat().st_mtime_ns for path in self.private.glob(pattern)}
