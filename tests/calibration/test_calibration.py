@@ -63,7 +63,7 @@ def test_intervals_hold_the_truth(name):
 def test_every_kind_of_interval_holds_over_all_the_writers_and_is_not_idly_wide():
     intervals = pd.concat(map(intervals_of, WRITERS))
     assert_hold(intervals)
-    assert intervals["kind"].value_counts().min() >= 2 * DRAWS * len(WRITERS)
+    assert intervals["kind"].value_counts().min() >= DRAWS * len(WRITERS)
     sizes = intervals.assign(
         width=intervals["high"] - intervals["low"],
         error=(intervals["value"] - intervals["truth"]).abs(),

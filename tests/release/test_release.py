@@ -63,7 +63,7 @@ def test_the_bundle_holds_its_files_and_no_trace_of_the_input(published):
     folder, _ = published
     files = contents(folder / "bundle")
     figures = {name for name in files if name.endswith((".png", ".svg"))} - BUNDLE
-    assert set(files) - figures == BUNDLE | {"mean.csv"}
+    assert set(files) - figures == BUNDLE | {"mean.csv", "unthemed.csv"}
     text = b"".join(content for name, content in files.items() if not name.endswith("png"))
     text = re.sub(rb"base64,[^\"]*", b"", text)
     for trace in ("秘湯", "口コミ", sha256(folder / "口コミ.csv")[:12], "seed"):
