@@ -244,10 +244,26 @@ def _count_raters(
     )[:, 0]
 
 
+def _said_by_the_planted(planted: np.ndarray, words: list[str]) -> Corpus:
+    """Every unit writes many reviews, and only the planted ones use the `words`.
+
+    A published count is cut down to the size of its group. Were the other units absent, that size
+    would tell of them too, through draws that are not the ones attacked.
+    """
+    other_words = own_words(1)
+    return planted_corpus(
+        np.ones_like(planted),
+        lambda unit: [{"words": words if planted[unit] else other_words}] * 10,
+    )
+
+
 def _groups_game(planted: np.ndarray, _: Budget, table: str, column: str = "count") -> Run:
     """Each unit has a group to itself, and many reviews in it. One `table` is attacked."""
     words = own_words(0)
-    corpus = planted_corpus(planted, lambda _: [{"words": words}] * 10)
+    if table == "group_words":
+        corpus = _said_by_the_planted(planted, words)
+    else:
+        corpus = planted_corpus(planted, lambda _: [{"words": words}] * 10)
     corpus = replace(corpus, groups=[corpus.units])
     needs = Needs(groupings=(Grouping("branch", None, tuple(map(str, range(len(planted))))),))
     if table == "group_means":
@@ -266,7 +282,7 @@ def _groups_game(planted: np.ndarray, _: Budget, table: str, column: str = "coun
 def _choices_game(planted: np.ndarray, _: Budget) -> Run:
     """Each unit ticks several choices that no other does, in many reviews."""
     words, n_choices = own_words(0)[:2], 3 * len(planted)
-    corpus = planted_corpus(planted, lambda _: [{"words": words}] * 10)
+    corpus = _said_by_the_planted(planted, words)
     corpus = replace(corpus, groups=[corpus.units[:, None] == np.arange(n_choices + 1) // 3])
     grouping = MultiSelect("used", None, tuple(map(str, range(n_choices))))
     recipe = Recipe(("all",), {"counts": 1}, needs=Needs(groupings=(grouping,)))
