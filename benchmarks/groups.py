@@ -43,8 +43,8 @@ class Releases:
         reviews = read_source(table, "made_up", config)
         unit = privacy_unit(config.privacy.unit, "author" in reviews.table)
         self._recipe = make_recipe(config, "made_up", unit)
-        self._corpus = tagged_corpus(reviews, self._recipe, 1)
         self._budget = budget_of(config.release, self._recipe, EPSILON)
+        self._corpus = tagged_corpus(reviews, self._recipe, self._budget)
 
     def tables(self, seed: int, shuffled: bool = False) -> dict[str, pd.DataFrame]:
         """If `shuffled`, rows get their groups at random, so that the groups are all alike."""

@@ -1,8 +1,9 @@
-"""Large files of synthetic reviews: the study's growth, and releases against others' time."""
+"""Made-up reviews, few and many: the study's growth, and releases against others' time."""
 
 import math
 import os
 import pkgutil
+import shutil
 import statistics
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import time
 import timeit
 from argparse import ArgumentParser, Namespace
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -90,6 +92,30 @@ def released(file: Path, name: str, *flags: str, **where: Path) -> Run:
     return dptext("release", file, *spending, "--out", folder / "bundle", *flags, **where)
 
 
+def ordinary(scratch: Path, options: Namespace) -> None:
+    """everyday releases and a plan, against the older commit's, taking turns"""
+    long, short = (made_up("product", scratch / f"long{n}.csv", n) for n in (6000, 200))
+    pythons = {options.against: older_python(options.against, scratch), "now": sys.executable}
+    times = []
+    for turn, (side, executable) in product(range(5), pythons.items()):
+        out = scratch / f"ordinary-{side == 'now'}-{turn}"
+        spending = "--epsilon", 3, "--budget", 3, "--out", out / "bundle", "--ledger"
+        commands = {
+            "release of 6,000": ("release", long, *spending, out / "long.json"),
+            "release of 200": ("release", short, *spending, out / "short.json"),
+            "plan of 6,000": ("plan", long, "--out", out / "plan"),
+        }
+        for name, command in commands.items():
+            run = dptext(*command, executable=executable)
+            times.append((name, side, run.seconds, run.cpu_seconds, run.peak_mb))
+            shutil.rmtree(out)
+    table = pd.DataFrame(times, columns=["work", "side", "seconds", "cpu_s", "peak_mb"])
+    medians = table.groupby(["work", "side"]).median().unstack()
+    show("Medians of five", medians)
+    ratios = medians["seconds", options.against] / medians["seconds", "now"]
+    print(f"\nTimes as fast\n{ratios.round(2).to_string()}")
+
+
 def release(scratch: Path, options: Namespace) -> None:
     """a default release on `dictionary`, against the older commit's"""
     file = reviews(scratch, options.release)
@@ -124,4 +150,4 @@ if __name__ == "__main__":
     for name, size in sizes.items():
         parser.add_argument(f"--{name}", type=int, default=size, help=f"reviews (default: {size})")
     parser.add_argument("--tagger", default="dictionary", help="of the study")
-    run_sections(parser, growth, release, huge, peer)
+    run_sections(parser, growth, ordinary, release, huge, peer)

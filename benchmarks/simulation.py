@@ -67,7 +67,7 @@ def forecast_of(
 ) -> Forecast:
     config = load_config({"keywords": {"tagger": "dictionary"}, "release": release})
     recipe = make_recipe(config, "reviews", "author" if "author" in reviews else "review")
-    corpus = corpus_of(reviews, recipe, feature_blocks(reviews["text"], recipe.features, 1))
+    corpus = corpus_of(reviews, recipe, feature_blocks(reviews["text"], recipe.features))
     budgets = {epsilon: budget_of(config.release, recipe, epsilon) for epsilon in epsilons}
     boosted = {key: Budget(each.rho * boost, each.selection_delta) for key, each in budgets.items()}
     return Forecast(corpus, recipe, boosted, seed=0, leaving=leaving)

@@ -49,6 +49,11 @@ def long(scratch: Path, options: Namespace) -> None:
     compare(scratch / "long", options, "long", file)
 
 
+def sample(scratch: Path, options: Namespace) -> None:
+    """the default study of the sample, by both methods"""
+    compare(scratch / "sample", options, "sample")
+
+
 def jalan(scratch: Path, options: Namespace) -> None:
     """the whole study on the Jalan corpus"""
     compare(scratch / "jalan", options, "jalan", "--config", "dataset=jalan")
@@ -94,4 +99,4 @@ if __name__ == "__main__":
     parser.add_argument("--reviews", type=int, default=6000, help="for `long`")
     parser.add_argument("--sentences", type=int, default=5000, help="that `plain` tags")
     parser.add_argument("--configfile", type=Path, help="for both commits, such as a small grid")
-    run_sections(parser, long, jalan, paper, plain)
+    run_sections(parser, long, sample, jalan, paper, plain)

@@ -8,7 +8,7 @@ from dptext._workflow.secrecy import publishing
 
 with job(snakemake) as params:
     config = load_config(params.config, {"datasets": {"sample": params.reading}})
-    files = example_files(Path(params.files[0]), config, 1, Path(snakemake.input.store[0]))
+    files = example_files(Path(params.files[0]), config, Path(snakemake.input.store[0]))
     for name, content in files.items():
         with publishing(), atomic(Path(snakemake.output[0]).with_name(name)) as scratch:
             scratch.write_bytes(content)

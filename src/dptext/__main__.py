@@ -1,5 +1,5 @@
 import sys
 
-from dptext._cli.main import main
+from dptext._cli.main import program
 
-sys.exit(main())
+sys.exit(program())

@@ -141,7 +141,7 @@ def fukui(file):
     config = load_config({"release": {"parts": ["phrases", "aspects"], "aspects": "tourism"}})
     features = make_recipe(config, "fukui", "author").features
     found = pd.DataFrame(
-        [row for block in feature_blocks(texts, features, 1) for row in block.to_pylist()],
+        [row for block in feature_blocks(texts, features) for row in block.to_pylist()],
         texts.index,
     )
     sides = zip(found["phrase_targets"], found["phrase_opinions"], strict=True)

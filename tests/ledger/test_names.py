@@ -7,7 +7,7 @@ import pytest
 from dptext._cli.main import main
 from dptext._errors import DptextError
 from dptext._ledger.commands import merge
-from dptext._ledger.request import quoted
+from dptext._shell import quoted
 
 
 def test_only_the_first_dataset_opens_under_a_files_stem(desk):

@@ -1,4 +1,5 @@
 import shutil
+from concurrent.futures import BrokenExecutor
 from fractions import Fraction
 
 import pytest
@@ -115,7 +116,7 @@ def test_preparing_is_unlocked_and_unpaid_and_drawing_is_locked_and_paid(desk):
     assert desk.states() == ["stored"]
 
 
-@pytest.mark.parametrize("error", [KeyboardInterrupt, MemoryError, OSError])
+@pytest.mark.parametrize("error", [KeyboardInterrupt, MemoryError, OSError, BrokenExecutor])
 def test_an_interrupted_draw_holds_its_spend_for_the_retry(desk, error):
     with pytest.raises(error):
         desk.release(1, prepare=lambda: _raise(error))

@@ -23,7 +23,7 @@ def forecast_of():
             value_column=config.release.mean and config.release.mean.column,
         ).table
         recipe = make_recipe(config, "d", "author" if "author" in table else "review")
-        corpus = corpus_of(table, recipe, feature_blocks(table["text"], recipe.features, 1))
+        corpus = corpus_of(table, recipe, feature_blocks(table["text"], recipe.features))
         return Forecast(
             corpus, recipe, {e: budget_of(config.release, recipe, e) for e in epsilons}, 0
         )

@@ -59,9 +59,9 @@ def prepared(frame, **changes):
 @pytest.fixture(scope="module")
 def exact():
     reviews, _, recipe = prepared(form())
-    return measure(
-        tagged_corpus(reviews, recipe, 1), recipe, Accountant(Budget(math.inf), SeededNoise(0))
-    )
+    budget = Budget(math.inf)
+    corpus = tagged_corpus(reviews, recipe, budget)
+    return measure(corpus, recipe, Accountant(budget, SeededNoise(0)))
 
 
 def counts(table, **equal):

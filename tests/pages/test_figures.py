@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from dptext._pages.breakdowns import Breakdown
+from dptext._pages.charts.chart import png_of
 from dptext._pages.charts.network import NODE_HEIGHT, WordLink, network_layout, strongest_links
 from dptext._pages.wording import Wording
 from dptext._parts import PARTS
@@ -116,10 +117,8 @@ def test_a_figure_has_japanese_glyphs_from_its_own_fonts(made_up):
     """A missing glyph is drawn as a box, the same for every letter."""
     chart = made_up(branches=(), months=0).results().charts()["aspects"]
     chart = replace(chart, panels=[replace(chart.panels[0], rows=chart.panels[0].rows[:1])])
-    images = {
-        replace(chart, title=f"office {word}").files("x", "", Wording())["x.png"] for word in "朝髙"
-    }
-    assert len(images) == 2
+    svgs = [replace(chart, title=f"office {word}").svg("", Wording()) for word in "朝髙"]
+    assert len(set(map(png_of, svgs))) == 2
 
 
 @pytest.mark.parametrize(("other", "english"), [("接客", "Food"), ("社員食堂", "食事")])
@@ -164,7 +163,7 @@ def test_no_label_of_the_network_covers_another_or_leaves_the_frame(words, pairs
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("error:Glyph")
-def test_seaborn_draws_the_tables_own_intervals_in_a_japanese_font(made_up_plan):
+def test_curves_show_the_tables_own_intervals_in_a_japanese_font(made_up_plan):
     from dptext._pages.figures.parts import parts_figure
     from dptext._pages.figures.style import figure_bytes
 

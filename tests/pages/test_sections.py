@@ -82,5 +82,5 @@ def test_nothing_that_draws_is_imported_until_something_is_drawn():
         "import sys, dptext._parts, dptext._pages.release, dptext._pages.plan; print(*sys.modules)"
     )
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    drawing = {"matplotlib", "seaborn", "wordcloud", "networkx", "resvg_py", "PIL"}
+    drawing = {"matplotlib", "wordcloud", "networkx", "resvg_py", "PIL"}
     assert drawing & set(ran.stdout.split()) == set()

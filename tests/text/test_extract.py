@@ -16,7 +16,7 @@ from dptext._text.article import selection
 assert not {"spacy", "sudachipy", "dptext._text.tagging"} & set(sys.modules)
 
 from dptext._text import extract
-extract._TASK_SIZE["dictionary"] = 10_000
+extract._SIZE_WORTH_A_PROCESS["dictionary"] = 10_000
 table = extract.extract(json.load(sys.stdin), "dictionary", 3, workers=2)
 assert "joblib" in sys.modules
 extract.extract(["宿"], "ginza", 3)

@@ -244,7 +244,7 @@ def test_both_taggers_and_stored_tokens_give_the_same_terms(written, tmp_path):
         == expected
     )
     tag_shard(written, tmp_path, 0, 1, "dictionary")
-    stored = pa.concat_tables(feature_blocks(written, everything(), 1, tmp_path))
+    stored = pa.concat_tables(feature_blocks(written, everything(), store=tmp_path))
     assert stored.drop_columns("corrected") == expected
 
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from dptext._input.spelling import column_key
 from dptext._ledger.accounts import Accounts, ReleaseRecord, holds_per_review, shared_author_keys
-from dptext._ledger.request import Request, quoted
+from dptext._ledger.request import Request
 from dptext._messages import message
+from dptext._shell import quoted
 
 
 def author_objection(

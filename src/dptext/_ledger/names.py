@@ -5,9 +5,10 @@ That way no label shows whether two files had equal rows.
 
 from dptext._errors import DptextError
 from dptext._ledger.accounts import Accounts
-from dptext._ledger.request import Request, quoted
+from dptext._ledger.request import Request
 from dptext._ledger.store import Store
 from dptext._messages import message
+from dptext._shell import quoted
 
 _MOST_LISTED = 5
 

@@ -8,11 +8,12 @@ from dptext._errors import DptextError
 from dptext._ledger.accounts import Account, Accounts, ReleaseRecord
 from dptext._ledger.amounts import text
 from dptext._ledger.names import other_datasets
-from dptext._ledger.request import Request, quoted
+from dptext._ledger.request import Request
 from dptext._ledger.store import Store
 from dptext._messages import message
 from dptext._privacy.budget import WEAK_GUESS, guess_percentage
 from dptext._progress import log
+from dptext._shell import quoted
 
 
 def of_new_release(accounts: Accounts, request: Request, command: str) -> None:

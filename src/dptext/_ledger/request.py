@@ -1,9 +1,6 @@
 """What a release asks of the ledger."""
 
 import json
-import shlex
-import subprocess
-import sys
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -61,11 +58,6 @@ class Request:
     @property
     def unit(self) -> str:
         return self.settings["unit"]
-
-
-def quoted(value: str) -> str:
-    """A value for a printed command, as this system's shell takes it."""
-    return subprocess.list2cmdline([value]) if sys.platform == "win32" else shlex.quote(value)
 
 
 def canonical(name: str) -> str:

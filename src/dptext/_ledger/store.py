@@ -16,8 +16,8 @@ from dptext._errors import DptextError
 from dptext._files import json_text, refuse_bundle
 from dptext._ledger import durable
 from dptext._ledger.accounts import Accounts, Event, ReleaseRecord
-from dptext._ledger.request import quoted
 from dptext._progress import log
+from dptext._shell import quoted
 
 FORMAT = "dptext-ledger"
 VERSION = 3

@@ -16,6 +16,7 @@ command, and fill its disk, at each step, on a local Linux file system.
 
 import time
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -127,7 +128,7 @@ class _Transaction:
         try:
             bundle = draw(accounts.named(release.dataset).totals(release), release.edition_number)
             require_plain_files(bundle)
-        except (OSError, MemoryError, ImportError):
+        except (OSError, MemoryError, ImportError, BrokenExecutor):
             raise  # The machine's fault, like a crash: the spend waits for a retry.
         except Exception:
             # This may depend on the noise. Free retries would then select among draws, which

@@ -24,6 +24,7 @@ from dptext._text.extract import feature_blocks
 from dptext._text.features import REVISION, FeatureSpec
 from dptext._text.terms.term_rules import TermRules
 from dptext._text.tokens.vectors import vectors_id
+from dptext._workers import Workers
 
 # Each name that `features` has had for a model of words, with the revision that finds those words.
 _REVISION_OF = {"keywords": 1, "terms-1": 1, "keywords-2": 2, "terms-2": 2}
@@ -135,9 +136,10 @@ def predict(bundle: Traversable, texts: Sequence[str], workers: int = 1) -> pd.D
         leaning=stored.has_leaning,
         revision=_REVISION_OF.get(stored.features, REVISION),
     )
-    blocks = feature_blocks(texts, wanted, workers)
     rows = np.arange(len(texts))
-    corpus = Corpus(rows, rows, 0, *coded(blocks, "corrected" if rules is None else "terms"))
+    with Workers(workers) as processes:
+        blocks = feature_blocks(texts, wanted, processes)
+        corpus = Corpus(rows, rows, 0, *coded(blocks, "corrected" if rules is None else "terms"))
     weights = np.atleast_2d(np.array(stored.weights, float)).T
     if not len(rows):
         scores = weights[:0]

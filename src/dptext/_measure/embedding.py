@@ -3,17 +3,16 @@
 Published classifiers name this recipe by RECIPE. A change needs a new name, with this one kept.
 
 A review is the sum of its words' whitened vectors and hashed word indicators, scaled to length 1.
-The whitening uses the public table alone.
+The whitening uses the public table alone, and lets equal noise do equal harm in every direction.
 """
 
 from collections.abc import Iterator
-from functools import cache
 
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from dptext._text.tokens.vectors import load_vectors
+from dptext._text.tokens.vectors import load_vectors, whitened_vectors
 
 RECIPE = "whitened-sum-1"
 # Similar words can have opposite sentiment, so each row of the table also gets a coordinate that
@@ -25,19 +24,6 @@ _COMMON_WORDS = 10
 _REVIEWS_AT_ONCE = 10_000
 # Products are faster without repeated and unused words, but leaving them out takes memory.
 _TOKENS_WORTH_A_COPY = 5_000_000
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
-
-
-@cache
-def _word_vectors() -> np.ndarray:
-    """Whitened, so that equal noise in every direction does equal harm."""
-    vectors = _unit(load_vectors().astype(float))
-    vectors -= vectors.mean(axis=0)
-    variances, axes = np.linalg.eigh(vectors.T @ vectors)
-    return _unit(vectors @ (axes / np.sqrt(variances)) @ axes.T)
 
 
 def dimensions() -> int:
@@ -58,7 +44,7 @@ class Embedding:
             is_used[rows] = True
         used = self._used = np.flatnonzero(is_used)
         emphasis = (used + 2) / (used + 2 + _COMMON_WORDS)
-        self._vectors = (_word_vectors()[used] * emphasis[:, None]).astype(precision)
+        self._vectors = (whitened_vectors(used) * emphasis[:, None]).astype(precision)
         self._buckets = sparse.csr_array(
             (_BUCKET_WEIGHT * emphasis, (np.arange(len(used)), used % _BUCKETS)),
             (len(used), _BUCKETS),

@@ -9,12 +9,14 @@ import pandas as pd
 
 from dptext._input.periods import period_kind
 from dptext._pages.breakdowns import Breakdown, breakdowns
+from dptext._pages.charts.chart import png_of
 from dptext._pages.guarantee import Guarantee, cost_text
 from dptext._pages.page import render_page
 from dptext._pages.published import Published
 from dptext._pages.results import PagePart, Results, as_published
 from dptext._pages.wording import Language, Text, Wording
 from dptext._pages.workbook import workbook
+from dptext._workers import ALONE, Workers
 
 
 @dataclass(frozen=True)
@@ -72,14 +74,24 @@ def release_files(
     parts: Sequence[PagePart],
     figure_language: Language,
     presentation: Presentation | None = None,
+    workers: Workers = ALONE,
 ) -> dict[str, bytes]:
     """The page and the privacy label in both languages, and the figures, by their files' names."""
     bundle, presentation = as_published(tables, privacy), presentation or Presentation()
     shown_parts = [part for part in parts if part.name not in presentation.unshown_parts]
-    files = {}
-    for language in get_args(Language):
+    results_in = {
+        language: Results(bundle, shown_parts, presentation.wording(language))
+        for language in get_args(Language)
+    }
+    files, images = {}, {}
+    # The images come first, so that other processes can make them while the pages are written.
+    say, claim = presentation.wording(figure_language), claim_of(privacy, figure_language)
+    for name, chart in results_in[figure_language].charts().items():
+        svg = chart.svg(claim, say)
+        files[f"{name}.svg"] = svg.encode()
+        images[f"{name}.png"] = workers.submit(png_of, svg)
+    for language, results in results_in.items():
         say, guarantee = presentation.wording(language), Guarantee(privacy, language, parts)
-        results = Results(bundle, shown_parts, say)
         page = render_page(
             "dptext._pages",
             "release.html",
@@ -93,10 +105,7 @@ def release_files(
         )
         files[named_for("report", "html", language)] = page.encode()
         files[named_for("PRIVACY", "md", language)] = guarantee.markdown().encode()
-        if language == figure_language:
-            for name, chart in results.charts().items():
-                files |= chart.files(name, claim_of(privacy, language), say)
-    return files
+    return files | {name: image.result() for name, image in images.items()}
 
 
 def release_workbook(

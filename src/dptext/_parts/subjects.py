@@ -131,9 +131,10 @@ def _count_words(
             at, cells = in_each_question(corpus, said_in, n_cells)(rows)
             said = [answers.lists[f"said_{kind}_words"] for answers in corpus.by_question]
             opinion = opinion_places[np.concatenate([words.entries(rows)[1] for words in said])]
-            subject = pd.MultiIndex.from_frame(leading[["kind", "cell"]]).get_indexer(
-                pd.MultiIndex.from_arrays([np.full(len(cells), kind), cells])
-            )
+            of_kind = leading[leading["kind"] == kind]
+            subject_of_cell = np.full(n_cells * len(corpus.by_question) + 1, -1)  # -1 stays -1
+            subject_of_cell[of_kind["cell"]] = of_kind.index
+            subject = subject_of_cell[cells]
             is_counted = (subject >= 0) & (opinion >= 0)
             mentions.append([at[is_counted], (subject * len(opinions) + opinion)[is_counted]])
         at, cells = np.concatenate(mentions, axis=1)
@@ -156,7 +157,8 @@ def _count_words(
 
 def _top_complaints(tables: Tables) -> list[tuple]:
     subjects = tables["subjects"]
-    listed = subjects.query("stance != 'praise' and clear == 1 and kind == 'noun'")
+    is_unhappy = (subjects["stance"] != "praise") & (subjects["clear"] == 1)
+    listed = subjects[is_unhappy & (subjects["kind"] == "noun")]
     return list(dict.fromkeys((name,) for name in largest_first(listed)["subject"]))
 
 

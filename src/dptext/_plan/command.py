@@ -28,14 +28,15 @@ from dptext._release import warnings
 from dptext._release.label import privacy_label, spent_alone
 from dptext._release.preparation import read_source, tagged_corpus, within_edition
 from dptext._release.recipes import budget_of, check_amounts, make_recipe
-from dptext._release.rehearsal import rehearse
 from dptext._settings import flag_keys
 from dptext._tables import aligned_text, write_csv
+from dptext._workers import ALONE, Workers
 
 MAX_PEOPLE = 5_000_000
 
 # Large data varies less from one draw to the next, and takes longer.
 _REPETITIONS, _ROWS_SIMULATED = (3, MOST_REPETITIONS), 4_000_000
+_MOST_ROWS_COPIED = 100_000  # Each process that simulates holds a copy of the corpus.
 
 
 def write_plan(
@@ -54,8 +55,8 @@ def write_plan(
         raise DptextError(f"--out {out} is a file. A plan needs a folder of its own.")
     refuse_bundle(out)
     config = config_with_flags(file, layers, flags)
-    with messages_in(config.language):
-        return _plan(source, file, config, layers, flags, out, people, workers)
+    with messages_in(config.language), Workers(workers) as processes:
+        return _plan(source, file, config, layers, flags, out, people, processes)
 
 
 def _plan(
@@ -66,7 +67,7 @@ def _plan(
     flags: Mapping[str, Any],
     out: Path,
     people: int | None,
-    workers: int,
+    workers: Workers,
 ) -> pd.DataFrame:
     epsilons = advisable(config.counts.grid())
     if config.release.epsilon:
@@ -78,7 +79,8 @@ def _plan(
     repetitions = np.clip(
         _ROWS_SIMULATED // (len(epsilons) * len(corpus.labels) + 1), *_REPETITIONS
     )
-    trials = forecast.trials(int(repetitions))
+    is_small = len(corpus.labels) <= _MOST_ROWS_COPIED
+    trials = forecast.trials(int(repetitions), workers if is_small else ALONE)
     advised = recommend(trials, recipe, config.advice)
     shown = advised.shown_epsilon
     advised_flags = _advised_flags(flags, advised, config)
@@ -112,7 +114,7 @@ def _plan(
 
 
 def _forecast(
-    source: Source, config: Config, epsilons: Sequence[float], people: int | None, workers: int
+    source: Source, config: Config, epsilons: Sequence[float], people: int | None, workers: Workers
 ) -> tuple[Forecast, str | None]:
     for epsilon in epsilons:
         check_amounts(config.release, epsilon)
@@ -126,8 +128,7 @@ def _forecast(
     recipe = make_recipe(config, config.dataset, unit)
     warnings.warn_of_parts(reviews, recipe, None)
     budgets = {epsilon: budget_of(config.release, recipe, epsilon) for epsilon in epsilons}
-    rehearse(recipe, budgets[epsilons[0]])
-    corpus = tagged_corpus(reviews, recipe, workers)
+    corpus = tagged_corpus(reviews, recipe, budgets[epsilons[0]], workers)
     corpus.check_vocabulary()
     corpus = _resampled(corpus, people, config.seed) if people else corpus
     forecast = Forecast(corpus, recipe, budgets, config.seed, target_k=config.advice.top_k)

@@ -6,8 +6,8 @@
 import math
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
-from itertools import product
+from functools import cached_property, partial
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,7 @@ from dptext._privacy.budget import Budget
 from dptext._privacy.noise import SeededNoise
 from dptext._progress import progress
 from dptext._seeds import derive_seed
+from dptext._workers import ALONE, Workers
 
 MEASURES = measures_of(PARTS.values())
 
@@ -82,32 +83,41 @@ class Forecast:
         for part in self._tabled:
             yield from part.score(tables, self._secret_side)
 
-    def trials(self, repetitions: int) -> pd.DataFrame:
+    def trials(self, repetitions: int, workers: Workers = ALONE) -> pd.DataFrame:
         """`epsilon, repetition, measure, label, value`: a row for each score of each draw."""
-        cells = progress(list(product(self._budgets, range(repetitions))), "Simulating releases")
-        records = [
-            (epsilon, repetition, *score)
-            for epsilon, repetition in cells
-            for score in self.quality(self.simulated(epsilon, repetition)[0].tables)
-        ]
-        records += self.model_trials(self.recipe, repetitions).itertuples(index=False)
+        _ = self._secret_side  # Worked out here, so that other processes are handed it.
+        numbers = progress(range(repetitions), "Simulating releases")
+        records = list(chain.from_iterable(workers.map(self._release_trial, numbers)))
+        records += self.model_trials(self.recipe, repetitions, workers).itertuples(index=False)
         return pd.DataFrame(records, columns=_COLUMNS).dropna().reset_index(drop=True)
 
-    def model_trials(self, recipe: Recipe, repetitions: int) -> pd.DataFrame:
+    def _release_trial(self, repetition: int) -> list[tuple]:
+        return [
+            (epsilon, repetition, *score)
+            for epsilon in self._budgets
+            for score in self.quality(self.simulated(epsilon, repetition)[0].tables)
+        ]
+
+    def model_trials(
+        self, recipe: Recipe, repetitions: int, workers: Workers = ALONE
+    ) -> pd.DataFrame:
         """The same for models. Each repetition trains on four fifths of the units."""
-        records = []
-        cells = list(product(self._models, range(min(repetitions, _MOST_SPLITS))))
-        for part, split in progress(cells, "Simulating models"):
-            rng = np.random.default_rng(derive_seed(self._seed, "forecast split", split))
-            units = rng.permutation(self.corpus.n_units)
-            held_out = math.ceil(len(units) * _TEST_SHARE)
+        splits = progress(range(min(repetitions, _MOST_SPLITS)), "Simulating models")
+        trials = workers.map(partial(self._model_trial, recipe), splits)
+        return pd.DataFrame(chain.from_iterable(trials), columns=_COLUMNS)
+
+    def _model_trial(self, recipe: Recipe, split: int) -> list[tuple]:
+        rng = np.random.default_rng(derive_seed(self._seed, "forecast split", split))
+        units = rng.permutation(self.corpus.n_units)
+        held_out, records = math.ceil(len(units) * _TEST_SHARE), []
+        for part in self._models:
             train = self.corpus.of_units(np.sort(units[held_out:]))
             test = self.corpus.of_units(np.sort(units[:held_out]))
             accountants = [self._accountant(epsilon, part.name, split) for epsilon in self._budgets]
             scored = part.score_held_out(train, test, recipe, accountants)
             for epsilon, scores in zip(self._budgets, scored, strict=True):
                 records += [(epsilon, split, *score) for score in scores]
-        return pd.DataFrame(records, columns=_COLUMNS)
+        return records
 
 
 def plan_table(trials: pd.DataFrame, top_k: int) -> pd.DataFrame:

@@ -1,7 +1,6 @@
 """The `dptext release` command that a plan advises, ready to be typed."""
 
 import os
-import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from dptext._config.loading import Layer, merge
 from dptext._config.schema import Release
 from dptext._files import PathLike, write_text
 from dptext._settings import as_flag, flag_keys
+from dptext._shell import command_line
 
 
 def release_command(
@@ -40,7 +40,7 @@ def release_command(
         settings = yaml.safe_dump(saved, allow_unicode=True, sort_keys=False)
         write_text(out / "settings.yaml", settings, secret=True)
         words += _as_words("configfile", out / "settings.yaml")
-    return shlex.join([*words, "--out", "bundle"])
+    return command_line([*words, "--out", "bundle"])
 
 
 def _as_words(keyword: str, value: Any) -> list[str]:

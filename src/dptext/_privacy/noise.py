@@ -4,15 +4,19 @@ Only the accountant asks for Gaussian noise, and only method `article` for Lapla
 """
 
 import os
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Protocol
 
 import numpy as np
+
+from dptext._workers import ALONE, Workers
 
 if TYPE_CHECKING:
     from opendp.mod import Measurement
 
 # Sums of multiples of this are exact in floating point, and secure noise is drawn on this grid.
 GRAIN = 2.0**-24
+_VALUES_WORTH_A_PROCESS = 250  # OpenDP takes 5 ms for them
 
 
 class GaussianNoise(Protocol):
@@ -31,12 +35,27 @@ def gaussian_measurement(scale: float) -> "Measurement":
     return measurements.make_gaussian(integers, metrics.l2_distance(T=float), scale=scale)
 
 
+def _with_gaussian_noise(integers: np.ndarray, scale: float) -> np.ndarray:
+    return np.array(gaussian_measurement(scale)(integers.tolist()), np.int64)
+
+
 class SecureNoise:
     """OpenDP's exact samplers: unseedable, and safe across forks. Releases use nothing else."""
 
+    def __init__(self, workers: Workers = ALONE) -> None:
+        self._workers = workers
+
     def gaussian(self, values: np.ndarray, scale: float) -> np.ndarray:
-        grains = np.rint(values / GRAIN).astype(np.int64).ravel().tolist()
-        return np.reshape(gaussian_measurement(scale / GRAIN)(grains), values.shape) * GRAIN
+        """Each value's noise is independent, so a long draw can be shared among processes."""
+        grains = np.rint(values / GRAIN).astype(np.int64).ravel()
+        n_shares = min(self._workers.count, len(grains) // _VALUES_WORTH_A_PROCESS)
+        add_noise = partial(_with_gaussian_noise, scale=scale / GRAIN)
+        if n_shares > 1:
+            shares = self._workers.map(add_noise, np.array_split(grains, n_shares), queued=1)
+            noisy = np.concatenate(list(shares))
+        else:
+            noisy = add_noise(grains)
+        return noisy.reshape(values.shape) * GRAIN
 
     def laplace(self, values: np.ndarray, scale: float) -> np.ndarray:
         from opendp import domains, measurements, metrics, mod

@@ -9,9 +9,12 @@ from dptext._measure.recipe import Recipe
 from dptext._pages.release import release_files, release_workbook
 from dptext._parts import parts_of
 from dptext._tables import csv_bytes, read_table
+from dptext._workers import ALONE, Workers
 
 
-def bundle_files(found: Findings, label: dict[str, Any], recipe: Recipe) -> dict[str, bytes]:
+def bundle_files(
+    found: Findings, label: dict[str, Any], recipe: Recipe, workers: Workers = ALONE
+) -> dict[str, bytes]:
     """Each file's name and content: the tables, the parts' own files, the label and the pages."""
     files = {f"{name}.csv": csv_bytes(table) for name, table in found.tables.items()}
     for part in parts_of(recipe):
@@ -25,4 +28,6 @@ def bundle_files(found: Findings, label: dict[str, Any], recipe: Recipe) -> dict
     files["privacy.json"] = json_text(label | {"tables": list(tables)}).encode()
     stored_label, language = json.loads(files["privacy.json"]), label["language"]
     files["tables.xlsx"] = release_workbook(tables, stored_label, language)
-    return files | release_files(found.tables, stored_label, parts_of(recipe), language)
+    return files | release_files(
+        found.tables, stored_label, parts_of(recipe), language, workers=workers
+    )

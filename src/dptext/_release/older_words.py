@@ -1,12 +1,12 @@
 """What the words of a stored bundle may hold that those of a new one would not."""
 
 import json
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from dptext._progress import log
+from dptext._shell import command_line
 from dptext._tables import read_csv
 from dptext._text.terms.term_rules import TermRules
 from dptext._text.terms.writer import possible_names
@@ -35,7 +35,7 @@ def warn_of_older_words(bundle: Path, label: dict[str, Any], rules: TermRules | 
 
 def report_command(bundle: Path, flags: Sequence[str] = ()) -> str:
     """The `dptext report` that makes a bundle's pages again, in a folder beside it."""
-    return shlex.join(["dptext", "report", str(bundle), "--out", f"{bundle}-report", *flags])
+    return command_line(["dptext", "report", str(bundle), "--out", f"{bundle}-report", *flags])
 
 
 def _words_in(bundle: Path) -> list[str]:

@@ -19,7 +19,9 @@ from dptext._input.reviews import Reviews, read_reviews
 from dptext._input.table import Source
 from dptext._measure.corpus import Corpus, Lists, Ratings, coded
 from dptext._measure.recipe import Recipe
+from dptext._privacy.budget import Budget
 from dptext._release.recipes import needs_of
+from dptext._workers import ALONE, Workers
 
 
 def _check_shown_text(dataset: str, config: Config) -> None:
@@ -87,10 +89,22 @@ def within_edition(reviews: Reviews, config: Config) -> Reviews:
 
 
 def tagged_corpus(
-    reviews: Reviews, recipe: Recipe, workers: int, tokens: Path | None = None
+    reviews: Reviews,
+    recipe: Recipe,
+    budget: Budget,
+    workers: Workers = ALONE,
+    tokens: Path | None = None,
 ) -> Corpus:
-    """Tag the reviews. `text` is taken out of their table, so that it is freed once tagged."""
-    from dptext._text.extract import feature_blocks  # A repeated request does not need this.
+    """Tag the reviews, once a rehearsal with `budget` has shown that the parts can be measured.
+
+    `text` is taken out of their table, so that it is freed once tagged.
+    """
+    # A repeated request needs none of these.
+    from dptext._release.rehearsal import rehearse
+    from dptext._text.extract import feature_blocks, start_workers
+
+    start_workers(workers, reviews.table["text"], recipe.features)
+    rehearse(recipe, budget)
 
     def features_of_answers() -> Iterator[pa.Table]:
         for key, question in zip(answer_keys(recipe.n_questions), recipe.questions, strict=True):

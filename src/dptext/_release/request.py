@@ -28,6 +28,7 @@ from dptext._release.preparation import read_source, tagged_corpus, within_editi
 from dptext._release.recipes import budget_of, check_amounts, has_disjoint_editions, make_recipe
 from dptext._settings import as_flag
 from dptext._text.terms.writer import still_allowed
+from dptext._workers import ALONE, Workers
 
 # Noise for a part with less than this would not fit the sampler's integers.
 _SMALLEST_RHO = 1e-16
@@ -50,14 +51,13 @@ def release_file(
     tokens: Path | None = None,
 ) -> dict[str, Any]:
     """Write the bundle to `out`, and return its privacy label. `tokens` is a workflow's store."""
-    with messages_in(config.language):
-        return _release(
-            source, config.model_copy(update={"dataset": dataset}), out, workers, tokens
-        )
+    config = config.model_copy(update={"dataset": dataset})
+    with messages_in(config.language), Workers(workers) as processes:
+        return _release(source, config, out, processes, tokens)
 
 
 def _release(
-    source: Source, config: Config, out: Path, workers: int, tokens: Path | None
+    source: Source, config: Config, out: Path, workers: Workers, tokens: Path | None
 ) -> dict[str, Any]:
     dataset = config.dataset
     release, epsilon = config.release, _checked_epsilon(config)
@@ -83,13 +83,11 @@ def _release(
     return label
 
 
-def example_files(
-    file: Path, config: Config, workers: int, tokens: Path | None = None
-) -> dict[str, bytes]:
+def example_files(file: Path, config: Config, tokens: Path | None = None) -> dict[str, bytes]:
     """A bundle of made-up reviews, marked as an example. No ledger hears of it."""
     reviews = read_for_release(file, config.dataset, config)
     unit = privacy_unit(config.privacy.unit, "author" in reviews.table)
-    draw = _prepare(reviews, make_recipe(config, config.dataset, unit), config, workers, tokens)
+    draw = _prepare(reviews, make_recipe(config, config.dataset, unit), config, ALONE, tokens)
     return draw(None, None)
 
 
@@ -125,7 +123,7 @@ def _prepare(
     reviews: Reviews,
     recipe: Recipe,
     config: Config,
-    workers: int,
+    workers: Workers,
     tokens: Path | None,
 ) -> Callable[[Totals | None, int | None], dict[str, bytes]]:
     """Do the slow work that draws no noise. Calling the result spends the budget."""
@@ -135,25 +133,23 @@ def _prepare(
     from dptext._privacy.accountant import Accountant
     from dptext._privacy.noise import SecureNoise
     from dptext._release.bundle import bundle_files
-    from dptext._release.rehearsal import rehearse
 
     release = config.release
     assert release.epsilon is not None
     budget = budget_of(release, recipe, release.epsilon)
     day = date.today()  # Before the tagging, whose length tells of the data.
-    rehearse(recipe, budget)
-    corpus = tagged_corpus(reviews, recipe, workers, tokens)
+    corpus = tagged_corpus(reviews, recipe, budget, workers, tokens)
     if release.period_column is None:  # A period's edition is due whatever the period holds.
         corpus.check_vocabulary()
     unit_column = reviews.author_column if recipe.by_author else None
 
     def draw(totals: Totals | None, number: int | None) -> dict[str, bytes]:
         spent = totals or spent_alone(release, recipe, unit_column)
-        accountant = Accountant(budget, SecureNoise())
+        accountant = Accountant(budget, SecureNoise(workers))
         found = measure(corpus, recipe, accountant)
         label = privacy_label(found, accountant, recipe, release, spent, unit_column, number, day)
         shown = {"example": totals is None, "language": config.language}
-        return bundle_files(found, label | shown, recipe)
+        return bundle_files(found, label | shown, recipe, workers)
 
     return draw
 

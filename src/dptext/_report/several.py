@@ -6,7 +6,7 @@ from typing import get_args
 import pandas as pd
 
 from dptext._errors import DptextError
-from dptext._pages.charts.chart import Chart
+from dptext._pages.charts.chart import Chart, png_of
 from dptext._pages.guarantee import Guarantee
 from dptext._pages.page import render_page
 from dptext._pages.published import Published
@@ -116,7 +116,8 @@ def comparison_files(
             continue
         for piece in (piece for section in sections for piece in section.pieces):
             if isinstance(piece, Chart) and piece.file and not piece.is_empty:
-                files |= piece.files(piece.file, guarantee.claim, say)
+                svg = piece.svg(guarantee.claim, say)
+                files |= {f"{piece.file}.svg": svg.encode(), f"{piece.file}.png": png_of(svg)}
         tables = _tables(shares, changes, names)
         files |= {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
         notes = [guarantee.claim, say("report.values"), *map(say, presentation.notices)]

@@ -21,7 +21,9 @@ def sweep(reviews: pd.DataFrame, tokens: Path, config: Config) -> tuple[pd.DataF
     unit = privacy_unit(config.privacy.unit, "author" in reviews)
     recipe = make_recipe(config, config.dataset, unit)
     recipe = replace(recipe, needs=replace(recipe.needs, groupings=(), rating=None))
-    corpus = corpus_of(reviews, recipe, feature_blocks(reviews["text"], recipe.features, 1, tokens))
+    corpus = corpus_of(
+        reviews, recipe, feature_blocks(reviews["text"], recipe.features, store=tokens)
+    )
     budgets = {
         epsilon: budget_of(config.release, recipe, epsilon) for epsilon in config.counts.grid()
     }

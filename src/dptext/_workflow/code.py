@@ -22,7 +22,7 @@ _LIBRARIES = {
     "_audit": ("scikit-learn",),
     "_corpus": ("scikit-learn",),
     "_input": ("charset-normalizer", "python-calamine"),
-    "_pages": ("matplotlib", "networkx", "resvg-py", "seaborn", "wordcloud"),
+    "_pages": ("matplotlib", "networkx", "resvg-py", "wordcloud"),
     "_privacy": ("opendp", "python-dp"),
     "_study": ("diffprivlib", "scikit-learn"),
     "_text": ("ja-ginza", "sudachidict-core", "sudachipy"),

@@ -95,15 +95,13 @@ class Chart(Piece):
             keys=keys,
         )
 
-    def files(self, stem: str, claim: str, say: Wording) -> dict[str, bytes]:
-        """The SVG file and the PNG. The PNG's fonts come with the packages, on any machine."""
-        from resvg_py import svg_to_bytes
 
-        latin_font = _packaged_file("matplotlib", "mpl-data/fonts/ttf/DejaVuSans.ttf")
-        fonts = [latin_font, japanese_font()]
-        svg = str(self.svg(claim, say))
-        png = svg_to_bytes(svg, zoom=_ZOOM, font_files=fonts, skip_system_fonts=True)
-        return {f"{stem}.svg": svg.encode(), f"{stem}.png": png}
+def png_of(svg: str) -> bytes:
+    """A figure file as an image. Its fonts come with the packages, so any machine has them."""
+    from resvg_py import svg_to_bytes
+
+    fonts = [_packaged_file("matplotlib", "mpl-data/fonts/ttf/DejaVuSans.ttf"), japanese_font()]
+    return svg_to_bytes(str(svg), zoom=_ZOOM, font_files=fonts, skip_system_fonts=True)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,33 +1,18 @@
-"""Curves against ε, drawn by seaborn. Its themes are left alone: they reset the Japanese font."""
+"""Curves against ε."""
 
 from typing import Any
 
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullLocator
 
 
-def curve(axes: Axes, draws: pd.DataFrame, y: str, **style: Any) -> None:
-    """The draws at each ε, summed up as seaborn's `estimator` and `errorbar` say."""
-    style = {"err_kws": {"alpha": 0.14, "linewidth": 0}, "markeredgewidth": 0} | style
-    sns.lineplot(draws, x="epsilon", y=y, ax=axes, legend=False, **style)
-    axes.set(ylabel="")
-
-
 def interval_curve(axes: Axes, rows: pd.DataFrame, y: str = "mean", **style: Any) -> None:
-    """A row for each ε, whose interval `low` to `high` is already known."""
-    ends = rows.melt("epsilon", ["low", y, "high"], value_name="end")
-    middles = rows.set_index("epsilon")[y]
-    # A skewed mean can lie outside its percentiles, so it is looked up and not estimated.
-    curve(
-        axes,
-        ends.fillna({"end": ends["epsilon"].map(middles)}),
-        "end",
-        estimator=lambda three: three.sort_index().iloc[1],
-        errorbar=lambda three: three.sort_index().iloc[[0, -1]],
-        **style,
-    )
+    """A row for each ε, with a band from `low` to `high`."""
+    rows = rows.dropna(subset=y).sort_values("epsilon")
+    (line,) = axes.plot(rows["epsilon"], rows[y], **{"markeredgewidth": 0, **style})
+    low, high = (rows[end].fillna(rows[y]).astype(float) for end in ("low", "high"))
+    axes.fill_between(rows["epsilon"], low, high, color=line.get_color(), alpha=0.14, linewidth=0)
 
 
 def epsilon_axis(axes: Axes) -> None:

@@ -33,14 +33,15 @@ def accuracy_figure(summary: pd.DataFrame, model: str, method: str, captioner: C
     axes = figure.subplots()
     curve = _curve(summary, model, "accuracy")
     first = curve.iloc[0]
-    interval_curve(
-        axes,
-        curve.assign(low=curve["mean"] - curve["sd"], high=curve["mean"] + curve["sd"]),
+    axes.errorbar(
+        curve["epsilon"],
+        curve["mean"],
+        curve["sd"].fillna(0),
         marker="o",
         markersize=3.5,
         color=COLOURS[0],
-        err_style="bars",
-        err_kws={"elinewidth": 0.8, "capsize": 2},
+        elinewidth=0.8,
+        capsize=2,
         label=captioner.say("study.classifiers.deviations", repetitions=first["repetitions"]),
     )
     exact, majority = (

@@ -3,7 +3,7 @@
 Stored classifiers depend on all of this by way of the stance model. See `STANCE_MODEL`.
 """
 
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -14,7 +14,7 @@ from scipy import sparse
 from dptext._text.meaning.clauses import Clauses
 from dptext._text.tokens.lexicon import find_rows
 from dptext._text.tokens.table import NO_VECTOR
-from dptext._text.tokens.vectors import load_vectors
+from dptext._text.tokens.vectors import whitened_vectors
 
 # The vector table lists the commonest words first. About this many of them are turned down.
 _COMMON_WORDS = 100
@@ -102,23 +102,5 @@ class PieceEvidence:
         rows = np.where(rows == NO_VECTOR, find_rows(self._surfaces), rows)
         items = np.flatnonzero(self._is_content & (rows != NO_VECTOR))
         emphasis = (rows[items] + 2) / (rows[items] + 2 + _COMMON_WORDS)
-        vectors = _whitened(load_vectors()[rows[items]].astype(float)) * emphasis[:, None]
+        vectors = whitened_vectors(rows[items]) * emphasis[:, None]
         return self.words.uses[:, items], vectors, self._is_negated[items]
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
-
-
-@cache
-def _whitening() -> tuple[np.ndarray, np.ndarray]:
-    """The centre of the public vectors, and a matrix that gives every direction equal weight."""
-    vectors = _unit(load_vectors())
-    centre = vectors.mean(axis=0)
-    variances, axes = np.linalg.eigh(((vectors - centre).T @ (vectors - centre)).astype(float))
-    return centre, (axes / np.sqrt(variances)) @ axes.T
-
-
-def _whitened(vectors: np.ndarray) -> np.ndarray:
-    centre, matrix = _whitening()
-    return _unit((_unit(vectors) - centre) @ matrix)

@@ -66,6 +66,10 @@ def _sizes(column: pa.ChunkedArray) -> np.ndarray:
     return pc.utf8_length(column).to_numpy().astype(np.int64) + _REVIEW_ALLOWANCE
 
 
+def total_size(texts: Texts) -> int:
+    return int(_sizes(text_column(texts)).sum())
+
+
 def even_slices(texts: Texts, size: int) -> list[pa.ChunkedArray]:
     """Consecutive runs of reviews of about this size, for work that is not stored."""
     column = text_column(texts)
