@@ -37,6 +37,14 @@ def test_results_come_in_order_from_this_process_and_no_more_helpers_than_allowe
     assert len({process for _, process in results} | {os.getpid()}) == 2
 
 
+def test_a_task_is_sent_as_it_was_when_it_was_given(workers):
+    growing, lengths = [], []
+    for _ in range(50):
+        lengths.append(workers.submit(len, growing))
+        growing.append(0)
+    assert [length.result() for length in lengths] == list(range(50))
+
+
 def test_a_process_that_is_alone_starts_no_other():
     ALONE.start(8, "os")
     assert set(ALONE.map(lambda _: os.getpid(), range(5))) == {os.getpid()}

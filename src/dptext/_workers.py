@@ -2,14 +2,16 @@
 
 import math
 import os
+import pickle
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import ExitStack, suppress
+from functools import partial
 from importlib import import_module
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from dptext._errors import DptextError
 
@@ -94,7 +96,10 @@ class Workers:
             self._helpers[helper] = [result for result in given if not result.done()]
         idlest = min(self._helpers, key=lambda each: len(self._helpers[each]), default=None)
         if idlest and len(self._helpers[idlest]) < queued:
-            result = idlest.submit(work, task)
+            import cloudpickle
+
+            # The executor would pickle in a thread, while work in this one changes the objects.
+            result = idlest.submit(_do_pickled, cloudpickle.dumps(partial(work, task)))
             self._helpers[idlest].append(result)
         else:
             result = Future()
@@ -103,6 +108,10 @@ class Workers:
 
 
 ALONE = Workers(1)
+
+
+def _do_pickled(work: bytes) -> Any:
+    return pickle.loads(work)()
 
 
 def _load(module: str) -> None:
