@@ -45,6 +45,19 @@ def test_a_task_is_sent_as_it_was_when_it_was_given(workers):
     assert [length.result() for length in lengths] == list(range(50))
 
 
+def test_a_helper_that_has_loaded_much_is_kept(workers):
+    def hold_much(_):
+        sys.held = b"x" * 400_000_000
+        time.sleep(1.1)  # loky looks once a second
+        return os.getpid()
+
+    def let_go(_):
+        vars(sys).pop("held", None)
+        return os.getpid()
+
+    assert workers.submit(hold_much, None).result() == workers.submit(let_go, None).result()
+
+
 def test_a_process_that_is_alone_starts_no_other():
     ALONE.start(8, "os")
     assert set(ALONE.map(lambda _: os.getpid(), range(5))) == {os.getpid()}

@@ -69,7 +69,7 @@ class Workers:
             if not self._helpers:
                 self._to_undo.enter_context(threadpool_limits(1))
             helper = ProcessPoolExecutor(
-                1, initializer=_end_with, initargs=(os.getpid(),), env=_ONE_THREAD
+                1, initializer=_become_helper, initargs=(os.getpid(),), env=_ONE_THREAD
             )
             self._to_undo.callback(helper.shutdown, kill_workers=True)
             helper.submit(_load, module)
@@ -116,6 +116,15 @@ def _do_pickled(work: bytes) -> Any:
 
 def _load(module: str) -> None:
     import_module(module)
+
+
+def _become_helper(caller_id: int) -> None:
+    from joblib.externals.loky import process_executor
+
+    # loky takes 300 MB of growth for a leak, warns, and starts the process anew. The dictionary
+    # and the models come to more than that, and there is no setting for it.
+    process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
+    _end_with(caller_id)
 
 
 def _end_with(caller_id: int) -> None:

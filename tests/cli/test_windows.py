@@ -43,7 +43,8 @@ def test_the_commands_keep_within_the_limits_of_windows(sample, tmp_path):
 @pytest.mark.slow
 def test_a_character_that_cp932_lacks_does_not_stop_a_command(sample, tmp_path):
     sample.head(50).to_csv(tmp_path / "😀.csv", index=False)
-    command = [sys.executable, "-m", "dptext", "plan", "😀.csv", "--epsilon=5", "--parts=counts"]
+    flags = ["--epsilon=5", "--parts=counts", "--dataset=d", "--out=plan"]
+    command = [sys.executable, "-m", "dptext", "plan", "😀.csv", *flags]
     environment = os.environ | {"PYTHONIOENCODING": "cp932"}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True)
     assert done.stdout.startswith(b"dptext release"), done.stderr

@@ -5,7 +5,6 @@ import re
 import pypdfium2
 import pytest
 
-from dptext._pages.charts.chart import Chart
 from dptext._pages.plan import plan_page
 from dptext._parts import PARTS
 
@@ -39,7 +38,7 @@ RELEASES = {
 def without_figure_files():
     """They take most of the time, and no browser sees them."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Chart, "files", lambda *_: {})
+        patch.setattr("dptext._pages.release.png_of", lambda _: b"")
         yield
 
 

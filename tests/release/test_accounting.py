@@ -62,7 +62,7 @@ def release(monkeypatch, sample, tmp_path):
     monkeypatch.setattr(accountant, "thresholds", watched_thresholds)
     # Its thresholds are those of a release of nobody.
     monkeypatch.setattr("dptext._release.rehearsal.rehearse", lambda *_: None)
-    monkeypatch.setattr("dptext._release.bundle.release_files", lambda *_: {})
+    monkeypatch.setattr("dptext._release.bundle.release_files", lambda *_, **__: {})
 
     def run(table=None, **flags):
         scales.clear()

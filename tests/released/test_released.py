@@ -10,6 +10,7 @@ import pytest
 
 import dptext
 from dptext._cli.main import main
+from dptext._release.label import FORMAT_VERSION
 
 HERE = Path(__file__).parent
 REQUESTS = [
@@ -89,9 +90,8 @@ def test_a_new_bundle_has_every_file_column_and_key(arguments, bundle):
     assert main([*arguments, "--ledger", "new.json", "--budget", "100"]) == 0
     new = contents("bundle")
     # A figure with nothing clear of the noise is left out, but for the first release's one.
-    assert {file for file in bundle if not file.endswith(".png") or file == "top_words.png"} <= set(
-        new
-    )
+    figures = {file for file in bundle if file.endswith((".png", ".svg"))} - {"top_words.png"}
+    assert set(bundle) - figures <= set(new)
     for file, content in bundle.items():
         if file.endswith(".csv"):
             old_names, new_names = (
@@ -103,8 +103,9 @@ def test_a_new_bundle_has_every_file_column_and_key(arguments, bundle):
             assert all(map(was_dropped, lost)), lost
 
 
-def test_a_replay_says_how_to_get_todays_bundle_and_what_that_costs(arguments, capsys):
+def test_the_replay_of_an_older_bundle_says_what_todays_would_cost(arguments, bundle, capsys):
     main([*arguments, "--ledger", "ledger.json"])
     epsilon = arguments[arguments.index("--epsilon") + 1]
     notice = f"add --edition with a new name. That costs ε = {epsilon} "
-    assert notice in capsys.readouterr().err
+    is_older = json.loads(bundle["privacy.json"])["format_version"] < FORMAT_VERSION
+    assert (notice in capsys.readouterr().err) == is_older

@@ -28,6 +28,7 @@ from dptext._measure.recipe import Needs, Recipe
 from dptext._measure.scoring import Score, Tables, Truth, share_found
 from dptext._pages.charts.panels import estimates
 from dptext._pages.charts.tables import Ranking
+from dptext._pages.findings import rounded_count
 from dptext._pages.forecasts import Measure
 from dptext._pages.points import Point, stance_panels
 from dptext._pages.published import Published, beyond_doubt, largest_first
@@ -276,8 +277,12 @@ class SubjectsPart(Part):
                 low=row.low,
                 high=row.high,
                 details=[
-                    say("subjects.word", word=word, count=count)
-                    for word, count in zip(said["word"], said["count"], strict=True)
+                    say(
+                        "subjects.word",
+                        word=word,
+                        size=rounded_count(count, high - count, bundle.unit, say),
+                    )
+                    for word, count, high in said[["word", "count", "high"]].itertuples(index=False)
                 ],
                 is_vague=True,
             )
