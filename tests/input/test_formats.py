@@ -190,7 +190,7 @@ def test_parquet_text_in_any_encoding(files, encoding):
         pa.array(['{"a": 1}'], pa.json_()),
         pa.array([b"\xff"], pa.large_binary()),
         pa.array(["a"], pa.string_view()),
-        pa.array([1.5], pa.float16()),
+        pa.array([1.5]).cast(pa.float16()),
         pa.nulls(1),
     ],
     ids=lambda column: str(column.type),

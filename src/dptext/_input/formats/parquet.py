@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from zoneinfo import ZoneInfoNotFoundError
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -95,5 +96,5 @@ def _as_text(column: pa.Array) -> pa.Array:
 def _value_text(value: pa.Scalar) -> str:
     try:
         return cell_text(value.as_py())
-    except (OverflowError, ValueError):  # such as a database's infinite timestamp
+    except (OverflowError, ValueError, ZoneInfoNotFoundError):  # such as an infinite timestamp
         return "out of range"
