@@ -7,8 +7,7 @@ A text file with one text a line may take the folder's place.
 """
 
 # In 2,000 Jalan sentences the rules found 1,414 phrases, the parse 1,070, and both 956. The
-# rules ran 18 times as fast. On long reviews, terms and phrases took about 3.6 times the CPU
-# time of SudachiPy alone, on a shared x86-64 machine.
+# rules ran 18 times as fast.
 
 import argparse
 import json
