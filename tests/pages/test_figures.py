@@ -13,7 +13,7 @@ from PIL import Image
 from dptext._pages.breakdowns import Breakdown
 from dptext._pages.charts.chart import png_of
 from dptext._pages.charts.network import NODE_HEIGHT, WordLink, network_layout, strongest_links
-from dptext._pages.wording import Wording
+from dptext._pages.wording import Wording, catalogue
 from dptext._parts import PARTS
 
 PAGES = {"report.html", "report.ja.html", "PRIVACY.md", "PRIVACY.ja.md"}
@@ -186,3 +186,22 @@ def test_a_plan_of_one_epsilon_shows_its_points(made_up_plan):
     figure = parts_figure(made_up_plan(["all"], [3]), PARTS.values(), "en", advised=3)
     limits = [axes.get_xlim() for axes in figure.axes]
     assert limits and all(left < 2.5 and right > 3.5 for left, right in limits)
+
+
+@pytest.mark.slow
+def test_a_legend_wider_than_its_figure_is_saved_whole():
+    from dptext._pages.figures.style import DPI, figure_bytes, new_figure
+
+    figure = new_figure(3, 2)
+    figure.subplots().plot([0, 1], label="a model with a long name, " * 4)
+    figure.legend(loc="outside lower center")
+    picture = np.asarray(Image.open(io.BytesIO(figure_bytes(figure, "png"))).convert("L"))
+    assert picture.shape[1] > 3 * DPI
+    assert (picture[:, [0, -1]] == 255).all()
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_every_game_of_the_attack_has_a_name_for_readers(language):
+    from dptext._study.attack.games import GAMES
+
+    assert not [name for name in GAMES if f"study.mechanisms.{name}" not in catalogue(language)]

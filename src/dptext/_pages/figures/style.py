@@ -54,7 +54,8 @@ def figure_bytes(figure: Figure, file_format: str) -> bytes:
     buffer = io.BytesIO()
     # Without a date, the same tables give the same file.
     metadata = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}.get(file_format)
-    figure.savefig(buffer, format=file_format, dpi=DPI, metadata=metadata)
+    # A legend of long names can be wider than the figure. The file grows to hold it.
+    figure.savefig(buffer, format=file_format, dpi=DPI, metadata=metadata, bbox_inches="tight")
     return buffer.getvalue()
 
 

@@ -60,7 +60,7 @@ def accuracy_figure(summary: pd.DataFrame, model: str, method: str, captioner: C
 
 def comparison_figure(summaries: Mapping[str, pd.DataFrame], captioner: Captioner) -> Figure:
     """Every private model of every method, with `corrected` first."""
-    figure = new_figure(11.5, 6.2)
+    figure = new_figure(12.5, 6.2)
     corrected = summaries["corrected"]
     names = [name for table in summaries.values() for name in private_models(table)]
     order = list(dict.fromkeys([*_OWN_COLOURS, *names]))
