@@ -5,7 +5,7 @@ a public function of one review, before anything is counted.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any
 
@@ -207,7 +207,7 @@ class ThemesPart(Part):
             chosen = voted
         bank = banks[chosen]
         themes_of = in_each_question(corpus, partial(_themes_of, bank=chosen), len(bank.themes))
-        table = pd.DataFrame(map(asdict, bank.themes)).rename(columns={"title": "theme"})
+        table = pd.DataFrame(map(vars, bank.themes)).rename(columns={"title": "theme"})
         table = for_each_question(table, recipe)
         for_unthemed, for_counts = allowance.split(_FOR_THE_UNTHEMED, 1 - _FOR_THE_UNTHEMED)
 
