@@ -7,7 +7,7 @@ A text file with one text a line may take the folder's place.
 """
 
 # In 2,000 Jalan sentences the rules found 1,414 phrases, the parse 1,070, and both 956. The
-# rules ran 18 times as fast.
+# rules ran 47 times as fast.
 
 import argparse
 import json

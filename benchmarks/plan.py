@@ -32,10 +32,7 @@ def coverage(folder: Path, kind: str, size: int) -> dict[str, float]:
             out = folder / f"{kind}-{epsilon}-{number}"
             spend = "--epsilon", epsilon, "--budget", epsilon, "--ledger", f"{out}.json"
             seconds.append(command("release", file, "--out", out, *spend, *flags).seconds)
-            tables = {
-                name: read_csv(out / f"{name}.csv")
-                for name in ("top_words", "phrases", "pairs", "aspects")
-            }
+            tables = dptext.load(out).tables
             scores = dptext.predict(out, unseen["text"])["score"].to_numpy()
             auc = metrics(unseen["label"].eq("positive").to_numpy(), scores)["auc"]
             values += [(epsilon, *value) for value in [*truth.quality(tables), ("auc", "", auc)]]

@@ -92,6 +92,33 @@ def released(file: Path, name: str, *flags: str, **where: Path) -> Run:
     return dptext("release", file, *spending, "--out", folder / "bundle", *flags, **where)
 
 
+def widths(scratch: Path, options: Namespace) -> None:
+    """a release of 5,000 rows with ten times the questions, groups or themes"""
+    written = pd.read_csv(reviews(scratch, 110_000))["text"].drop_duplicates()
+    texts, short_texts = written.to_numpy(), written[written.str.len() < 50].to_numpy()
+    rows = 5000
+
+    def cpu_seconds(name: str, questions: int = 2, groups: int = 5, themes: int = 10) -> float:
+        answers = {f"q{n}": texts[n * rows : (n + 1) * rows] for n in range(questions)}
+        file, bank = scratch / f"{name}.csv", scratch / f"{name}.yaml"
+        shops = [f"s{row % groups}" for row in range(rows)]
+        pd.DataFrame(answers | {"shop": shops}).to_csv(file, index=False)
+        examples = short_texts[-20 * themes :].reshape(themes, -1).tolist()
+        entries = [
+            {"title": f"t{n}", "stance": "complaint", "examples": own}
+            for n, own in enumerate(examples)
+        ]
+        bank.write_text(yaml.safe_dump({"themes": entries}))
+        flags = [f"--text-column={question}" for question in answers]
+        flags += [f"--by=shop={','.join(shops[:groups])}", f"--themes={bank}"]
+        return released(file, "widths", "--no-labels", "--ignore-author", *flags).cpu_seconds
+
+    narrow = cpu_seconds("narrow")
+    for name, number in {"questions": 20, "groups": 50, "themes": 100}.items():
+        growth = cpu_seconds(name, **{name: number}) / narrow
+        print(f"{number} {name}: {growth:.1f} times the {narrow:.1f} CPU s of {number // 10}")
+
+
 def ordinary(scratch: Path, options: Namespace) -> None:
     """everyday releases and a plan, against the older commit's, taking turns"""
     long, short = (made_up("product", scratch / f"long{n}.csv", n) for n in (6000, 200))
@@ -150,4 +177,4 @@ if __name__ == "__main__":
     for name, size in sizes.items():
         parser.add_argument(f"--{name}", type=int, default=size, help=f"reviews (default: {size})")
     parser.add_argument("--tagger", default="dictionary", help="of the study")
-    run_sections(parser, growth, ordinary, release, huge, peer)
+    run_sections(parser, growth, widths, ordinary, release, huge, peer)
