@@ -4,13 +4,11 @@ Usage: python benchmarks/parts.py JALAN_FOLDER [--tuning]
 """
 
 import math
-from dataclasses import replace
 
 import pandas as pd
 from simulation import DRAWS, Jalan, forecast_of, show
 
 from dptext._plan.forecast import Forecast
-from dptext._privacy.budget import Budget
 
 KEYS = {
     "top_words": ["label", "word"],
@@ -49,12 +47,6 @@ def main(jalan: Jalan) -> None:
     show(
         "Listed rows", pd.DataFrame({epsilon: listed_rows(forecast, epsilon) for epsilon in (1, 3)})
     )
-
-    # Adding up ε gave the classifier 0.3 / 0.95 of it, and half of δ.
-    added_up = {1: Budget.within(0.3 / 0.95, 5e-7, selects=False)}
-    alone = replace(forecast.recipe, shares={"classifier": 1})
-    trials = Forecast(forecast.corpus, alone, added_up, seed=0).model_trials(alone, DRAWS)
-    show("The classifier on the share that it had in version 0.1", means(trials))
 
     of_all = jalan.forecast((1, math.inf), classes="all")
     show(
