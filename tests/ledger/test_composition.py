@@ -166,11 +166,12 @@ def test_a_stored_ledger_is_charged_what_its_labels_drew_and_no_more_than_before
                 continue
             series = label["series"]
             editions = series["editions"] if series and not series["disjoint"] else 1
-            rho += size**2 * editions * label["accounting"]["rho"]
-            selection += size * editions * label["accounting"]["selection_delta"]
+            # Fractions, since a running sum of floats can round above the true one.
+            rho += size**2 * editions * Fraction(label["accounting"]["rho"])
+            selection += size * editions * Fraction(label["accounting"]["selection_delta"])
         totals = account.totals()
-        assert totals.rho == pytest.approx(rho, rel=1e-6) and totals.rho >= rho
-        assert totals.selection_delta >= selection
+        assert totals.rho == pytest.approx(float(rho), rel=1e-6) and totals.rho >= float(rho)
+        assert totals.selection_delta >= float(selection)
         assert plain == totals.plain_epsilon <= totals.epsilon <= nominal
 
 
