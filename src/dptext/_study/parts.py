@@ -7,6 +7,7 @@ import pandas as pd
 
 from dptext._config.schema import Config
 from dptext._measure.recipe import privacy_unit
+from dptext._parts import parts_of, shares_of
 from dptext._plan.forecast import Forecast
 from dptext._release.preparation import corpus_of
 from dptext._release.recipes import budget_of, make_recipe
@@ -32,7 +33,10 @@ def sweep(reviews: pd.DataFrame, tokens: Path, config: Config) -> tuple[pd.DataF
     )
     trials = forecast.trials(config.counts.repetitions)
     if config.release.classes == "two" and len(recipe.labels) > 2:
-        every_label = replace(recipe, settings=config.release.model_copy(update={"classes": "all"}))
+        # A release with `--classes all` gives its classifier a larger share.
+        settings = config.release.model_copy(update={"classes": "all"})
+        shares = shares_of(parts_of(recipe), settings, recipe.labels)
+        every_label = replace(recipe, settings=settings, shares=shares)
         of_all = forecast.model_trials(every_label, config.counts.repetitions)
         trials = pd.concat([trials, of_all[of_all["measure"] == "macro_f1"]], ignore_index=True)
 
