@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from simulation import DRAWS, Jalan, forecast_of, made_up, show
+from threadpoolctl import threadpool_limits
 
 from dptext._files import json_text, write_text
 from dptext._text.features import FeatureSpec, feature_table, plainly_spelt, text_features
@@ -134,6 +135,7 @@ def classifier_auc(reviews: pd.DataFrame) -> pd.Series:
     return forecast.trials(5).query("measure == 'auc'").groupby("epsilon")["value"].mean()
 
 
+@threadpool_limits.wrap(1)  # Idle BLAS threads spin, which would count as CPU time.
 def cpu_ratios(texts: list[str]) -> dict[str, float]:
     """What each adds to the CPU time of terms and phrases, over that time. The best of three."""
     plain = {"rules": TermRules(), "phrases": True}

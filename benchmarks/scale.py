@@ -92,31 +92,40 @@ def released(file: Path, name: str, *flags: str, **where: Path) -> Run:
     return dptext("release", file, *spending, "--out", folder / "bundle", *flags, **where)
 
 
+def survey_cpu_seconds(scratch: Path, questions: int, groups: int, themes: int) -> float:
+    """Release a made-up survey of 5,000 rows, with a bank of its own."""
+    rows, examples_of_a_theme = 5000, 20
+    name = f"survey-{questions}-{groups}-{themes}"
+    file, bank = scratch / f"{name}.csv", scratch / f"{name}.yaml"
+    texts = pd.read_csv(reviews(scratch, 110_000))["text"].drop_duplicates()
+
+    answers = {f"q{n}": texts.iloc[n * rows : (n + 1) * rows].tolist() for n in range(questions)}
+    shops = [f"s{n}" for n in range(groups)]
+    shop_of_row = [shops[row % groups] for row in range(rows)]
+    pd.DataFrame(answers | {"shop": shop_of_row}).to_csv(file, index=False)
+
+    # A bank refuses long examples.
+    examples = texts[texts.str.len() < 50].tail(themes * examples_of_a_theme).to_numpy()
+    entries = [
+        {"title": f"t{n}", "stance": "complaint", "examples": own.tolist()}
+        for n, own in enumerate(examples.reshape(themes, examples_of_a_theme))
+    ]
+    bank.write_text(yaml.safe_dump({"themes": entries}))
+
+    flags = [f"--text-column={question}" for question in answers]
+    flags += [f"--by=shop={','.join(shops)}", f"--themes={bank}", "--no-labels", "--ignore-author"]
+    return released(file, "widths", *flags).cpu_seconds
+
+
 def widths(scratch: Path, options: Namespace) -> None:
-    """a release of 5,000 rows with ten times the questions, groups or themes"""
-    written = pd.read_csv(reviews(scratch, 110_000))["text"].drop_duplicates()
-    texts, short_texts = written.to_numpy(), written[written.str.len() < 50].to_numpy()
-    rows = 5000
-
-    def cpu_seconds(name: str, questions: int = 2, groups: int = 5, themes: int = 10) -> float:
-        answers = {f"q{n}": texts[n * rows : (n + 1) * rows] for n in range(questions)}
-        file, bank = scratch / f"{name}.csv", scratch / f"{name}.yaml"
-        shops = [f"s{row % groups}" for row in range(rows)]
-        pd.DataFrame(answers | {"shop": shops}).to_csv(file, index=False)
-        examples = short_texts[-20 * themes :].reshape(themes, -1).tolist()
-        entries = [
-            {"title": f"t{n}", "stance": "complaint", "examples": own}
-            for n, own in enumerate(examples)
-        ]
-        bank.write_text(yaml.safe_dump({"themes": entries}))
-        flags = [f"--text-column={question}" for question in answers]
-        flags += [f"--by=shop={','.join(shops[:groups])}", f"--themes={bank}"]
-        return released(file, "widths", "--no-labels", "--ignore-author", *flags).cpu_seconds
-
-    narrow = cpu_seconds("narrow")
-    for name, number in {"questions": 20, "groups": 50, "themes": 100}.items():
-        growth = cpu_seconds(name, **{name: number}) / narrow
-        print(f"{number} {name}: {growth:.1f} times the {narrow:.1f} CPU s of {number // 10}")
+    """a release of a survey with ten times the questions, groups or themes"""
+    narrow = {"questions": 2, "groups": 5, "themes": 10}
+    narrow_seconds = survey_cpu_seconds(scratch, **narrow)
+    print(f"{narrow}: {narrow_seconds:.1f} CPU s, start-up included")
+    for name, number in narrow.items():
+        wide = narrow | {name: 10 * number}
+        growth = survey_cpu_seconds(scratch, **wide) / narrow_seconds
+        print(f"{wide[name]} {name}: {growth:.1f} times that")
 
 
 def ordinary(scratch: Path, options: Namespace) -> None:

@@ -96,5 +96,6 @@ def _as_text(column: pa.Array) -> pa.Array:
 def _value_text(value: pa.Scalar) -> str:
     try:
         return cell_text(value.as_py())
-    except (OverflowError, ValueError, ZoneInfoNotFoundError):  # such as an infinite timestamp
+    except (OverflowError, ValueError, ZoneInfoNotFoundError):
+        # Such as a database's infinite timestamp, or one in an unknown time zone.
         return "out of range"
